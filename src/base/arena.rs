@@ -131,6 +131,10 @@ impl<T, K> Arena<T, K> {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The handle that the next `push` returns.
     pub fn next_id(&self) -> Id<K> {
         Id::new(self.0.len())

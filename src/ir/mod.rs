@@ -61,9 +61,10 @@
 //! # What the back ends get
 //!
 //! After the passes, the module has one function for each entry point, each hull shader's patch
-//! function and each of a library's exports. Only an export has parameters or a result.
+//! function, each of a library's exports and each [`Subroutine`] that is called. Only the last two
+//! have parameters or a result.
 //!
-//! - There is no `Call`. A `[noinline]` function is inlined like any other.
+//! - There is no `Call`. What was not inlined is called by [`Op::Subroutine`].
 //! - There is no `Access`, except as an operand of an `Inline` instruction.
 //! - No instruction uses a [`GlobalKind::Static`] or a [`GlobalKind::Bundle`]. A static that must
 //!   outlive a function is a [`GlobalKind::Persistent`].
@@ -96,6 +97,7 @@ mod op;
 pub mod ray_flags;
 mod stage_settings;
 mod struct_arrays;
+mod subroutine;
 mod text;
 mod value;
 mod varying;
@@ -127,6 +129,7 @@ pub use stage_settings::{
     Domain, Geometry, Hull, Mesh, Partitioning, Primitive, Tessellation, TessellatorOutput,
 };
 pub use struct_arrays::StructArrayLayout;
+pub use subroutine::{Subroutine, SubroutineId};
 #[cfg(test)]
 pub use text::parse;
 pub use text::print;

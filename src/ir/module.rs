@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
     Binding, Bundle, Constants, DebugTable, EntryPoint, Function, FunctionId, InlineSpirv, Library,
-    Loc, PipelineStorage, Value, ValueKind, Varying,
+    Loc, PipelineStorage, Subroutine, Value, ValueKind, Varying,
 };
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Object, Ty, TyKind, Types};
@@ -41,6 +41,7 @@ pub struct Context {
     /// The strings that ops refer to: the names of variables, and the formats of `printf`.
     pub names: Arena<String>,
     pub call_sites: Arena<CallSite>,
+    pub subroutines: Arena<Subroutine>,
     pub inline: InlineSpirv,
     /// For SPIR-V, the globals whose values fed vector components that nothing read. A pass has
     /// removed those uses. DXC may keep them, so the back end still declares these globals.
@@ -91,8 +92,8 @@ pub enum GlobalKind {
     /// value, and the passes turn it into a local variable.
     Static,
     /// A `static` variable that keeps its value from one function to the next, and so reaches the
-    /// back end. It starts as zero. It is shared by a library's exports or, in SPIR-V, by a hull
-    /// shader and its patch function.
+    /// back end. It starts as zero. It is shared by a library's exports, by a subroutine and its
+    /// callers or, in SPIR-V, by a hull shader and its patch function.
     Persistent,
     /// A read-only table that holds this constant, so that it can be indexed at run time.
     Table(Value),

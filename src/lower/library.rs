@@ -8,7 +8,7 @@ use super::statics::StaticInitialization;
 use crate::base::{Span, Symbols};
 use crate::ir::{self, Args, Builder, Export, Library, Module, Op, Parameter, Prototype};
 use crate::sema::entry::CheckedRoot;
-use crate::sema::tree::{Direction, Function};
+use crate::sema::tree::Function;
 
 /// Exports a wrapper that has the root's parameters, initializes the statics, and calls the root.
 /// A call from inside the library goes to the root itself.
@@ -21,33 +21,42 @@ pub fn add_export(
     let source = &lowerer.program.functions[root.function];
     let callee = lowerer.function_id(root.function);
     let static_steps = statics.steps_for(module, callee);
-    let result_type = module.cx.types.stored(source.result);
-    let mut wrapper = ir::Function::new(root.name.clone(), source.name.span, result_type);
+    let wrapper = wrap_function(module, callee, root.name.clone(), |b| {
+        statics.emit(b, &static_steps);
+    });
+    module.library.exports.push(Export {
+        function: wrapper,
+        prototype: prototype(lowerer.symbols, source, &root.name),
+    });
+}
+
+/// Adds a function with the signature of `callee`, which runs what `prologue` emits and then passes
+/// its arguments on to `callee`.
+pub fn wrap_function(
+    module: &mut Module,
+    callee: ir::FunctionId,
+    name: String,
+    prologue: impl FnOnce(&mut Builder),
+) -> ir::FunctionId {
+    let wrapped = &module.functions[callee];
+    let mut wrapper = ir::Function::new(name, wrapped.span, wrapped.result);
     let mut b = Builder::new(&mut module.cx, &mut wrapper);
 
     let mut args = Args::new();
-    for param in source.params {
-        let mut ty = b.cx.types.stored(param.ty);
-        if param.direction != Direction::In {
-            ty = ty.reference();
-        }
-        args.push(b.function.add_param(b.block, ty));
+    for &param in &wrapped.blocks[wrapped.body].params {
+        args.push(b.function.add_param(b.block, wrapped.locals[param].ty));
     }
-    statics.emit(&mut b, &static_steps);
+    prologue(&mut b);
 
     b.loc = Span::NONE.into();
-    let call = b.call(Op::Call(callee), &args, result_type);
+    let call = b.call(Op::Call(callee), &args, wrapped.result);
     let results: Args = b.function.insts[call]
         .results
         .iter()
         .map(Into::into)
         .collect();
     b.perform(Op::Return, &results);
-
-    module.library.exports.push(Export {
-        function: module.functions.push(wrapper),
-        prototype: prototype(lowerer.symbols, source, &root.name),
-    });
+    module.functions.push(wrapper)
 }
 
 /// Fills in the subobjects, the imports, and the payloads if the profile records their qualifiers.

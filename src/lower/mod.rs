@@ -5,8 +5,9 @@
 //!
 //! 1. [`ModuleLowerer`] gives each function and global an id when something first names it, and
 //!    runs a [`function_lowerer::FunctionLowerer`] over each function in turn.
-//! 2. [`statics`] plans how the static variables get their first values.
-//! 3. Each root gets a wrapper function, which initializes the statics and calls the root. An entry
+//! 2. [`subroutines`] chooses the `[noinline]` functions that need not be inlined.
+//! 3. [`statics`] plans how the static variables get their first values.
+//! 4. Each root gets a wrapper function, which initializes the statics and calls the root. An entry
 //!    point's wrapper also loads the stage's inputs and stores its outputs.
 //!
 //! The only errors that lowering itself reports are for sizes beyond a limit, and for the few
@@ -32,6 +33,7 @@ mod precise;
 mod spirv_attributes;
 mod statements;
 mod statics;
+mod subroutines;
 
 use self::module_lowerer::ModuleLowerer;
 use self::statics::StaticInitialization;
@@ -72,10 +74,16 @@ fn fill_module<'a>(
     roots: &[CheckedRoot<'a>],
 ) -> Result<()> {
     lowerer.declare_unconditional_globals(&mut module.cx);
-    let statics_inheritors = queue_roots(lowerer, roots);
+    let mut statics_inheritors = queue_roots(lowerer, roots);
     lowerer.lower_queued(module);
 
+    let subroutines = subroutines::choose(lowerer, module, roots);
+    if !lowerer.checked.imports.is_empty() {
+        // An import may call an export, which must not reset the statics that a subroutine shares.
+        statics_inheritors.extend(subroutines.iter().map(|function| function.lowered));
+    }
     let ready_flag = persistent_statics::persist_if_needed(lowerer, module, &statics_inheritors)?;
+    subroutines::add_all(lowerer, module, &subroutines);
     let statics = StaticInitialization::plan(lowerer, module, ready_flag, roots.len());
     for root in roots {
         match &root.shader {

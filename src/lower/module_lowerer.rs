@@ -239,13 +239,13 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
         self.initializers.values().copied()
     }
 
-    /// The functions of the IR that come from functions of the program, and not from initializers.
-    pub fn source_functions(&self) -> impl Iterator<Item = ir::FunctionId> {
-        self.queue
-            .iter()
-            .enumerate()
-            .filter(|(_, source)| matches!(source, FunctionSource::Function(_)))
-            .map(|(index, _)| ir::FunctionId::new(index))
+    /// The functions of the program that have been queued, each with its id in the IR.
+    pub fn source_functions(&self) -> impl Iterator<Item = (FunctionId, ir::FunctionId)> {
+        let sources = self.queue.iter().enumerate();
+        sources.filter_map(|(index, source)| match *source {
+            FunctionSource::Function(id) => Some((id, ir::FunctionId::new(index))),
+            FunctionSource::Initializer(_) => None,
+        })
     }
 }
 

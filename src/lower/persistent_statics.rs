@@ -54,7 +54,7 @@ pub fn persist_if_needed(
 /// A static may change if anything but a load or an initializer has it as an operand.
 fn find_changing_statics(lowerer: &ModuleLowerer, module: &Module) -> IdMap<Global, bool> {
     let mut may_change = IdMap::default();
-    for function in lowerer.source_functions() {
+    for (_, function) in lowerer.source_functions() {
         for (_, inst) in module.functions[function].insts.iter() {
             if inst.op == Op::Load {
                 continue;

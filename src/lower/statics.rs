@@ -87,7 +87,11 @@ impl StaticInitialization {
         for (index, &step) in self.steps.iter().enumerate() {
             match step {
                 InitializationStep::Zero(variable) => self.optional_steps[variable] = Some(index),
-                InitializationStep::Call(initializer) if stores_constant(module, initializer) => {
+                // The uses of a persistent static are not tracked, so every root initializes it.
+                InitializationStep::Call(initializer)
+                    if stores_constant(module, initializer)
+                        && !is_persistent(&module.cx, initializer.variable) =>
+                {
                     self.optional_steps[initializer.variable] = Some(index);
                 }
                 InitializationStep::Call(initializer) => {
@@ -142,7 +146,7 @@ impl StaticInitialization {
 }
 
 /// Whether an initializer does nothing but store a constant to its variable and return.
-fn stores_constant(module: &Module, initializer: StaticInitializer) -> bool {
+pub fn stores_constant(module: &Module, initializer: StaticInitializer) -> bool {
     let function = &module.functions[initializer.function];
     let [store, _return] = function.blocks[function.body].insts[..] else {
         return false;

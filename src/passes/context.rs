@@ -7,13 +7,15 @@ use crate::base::{Diagnostic, Diagnostics};
 use crate::ir::{Context, Function, GlobalId, Inst, Loc};
 use crate::target::{Options, Stage};
 
-/// An entry point, a patch function or an export on its way through a pipeline.
+/// An entry point, a patch function, an export or a subroutine on its way through a pipeline.
 pub struct PassContext<'a> {
     pub cx: &'a mut Context,
     /// The function, into which every call has been inlined.
     pub function: &'a mut Function,
     /// The function's stage. An export has none, because any stage may call it.
     pub stage: Option<Stage>,
+    /// Whether the function is an export or a subroutine, which other functions call.
+    pub has_callers: bool,
     /// For a geometry shader, the [`Bundle`](crate::ir::Bundle) of each output stream.
     pub streams: &'a [GlobalId],
     /// Whether the entry point has `[WaveOpsIncludeHelperLanes]`.

@@ -51,8 +51,7 @@ pub fn emit(
         code::write_entry_point(&mut b, &mut shared, &module.functions, entry, diagnostics)?;
     }
     for export in &module.library.exports {
-        let function = &module.functions[export.function];
-        code::write_export(&mut b, &mut shared, function, &export.prototype)?;
+        code::write_export(&mut b, &mut shared, &module.functions, export)?;
     }
     shared.resources.assign_bindings(&mut b)?;
 

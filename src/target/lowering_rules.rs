@@ -31,6 +31,11 @@ pub struct LoweringRules {
     /// A byte-address buffer can load and store a long vector at once. Otherwise it moves one
     /// component at a time.
     pub has_long_raw_access: bool,
+    /// Outside a library, a call of a `[noinline]` function can pass only scalars, because DXIL's
+    /// validator allows no vectors there, and no structs as parameters.
+    pub shader_calls_pass_only_scalars: bool,
+    /// A pass may have to delay a `discard`, unless the options let it make a helper lane.
+    pub may_defer_discard: bool,
 }
 
 const DXIL: LoweringRules = LoweringRules {
@@ -42,6 +47,8 @@ const DXIL: LoweringRules = LoweringRules {
     has_vulkan_layouts: false,
     has_16_bit_raw_access: true,
     has_long_raw_access: true,
+    shader_calls_pass_only_scalars: true,
+    may_defer_discard: false,
 };
 
 const SPIRV: LoweringRules = LoweringRules {
@@ -53,6 +60,8 @@ const SPIRV: LoweringRules = LoweringRules {
     has_vulkan_layouts: true,
     has_16_bit_raw_access: false,
     has_long_raw_access: false,
+    shader_calls_pass_only_scalars: false,
+    may_defer_discard: true,
 };
 
 impl LoweringRules {

@@ -8,6 +8,7 @@ mod cpp_features;
 mod declarations;
 mod entry_points;
 mod lookup;
+mod noinline;
 mod rare_constructs;
 
 /// Asserts that `text`, such as a diagnostic or a dump of the IR, contains `words`.

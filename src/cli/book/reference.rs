@@ -188,7 +188,7 @@ fn the_book_lists_every_attribute() {
     for row in attributes::TABLE {
         let effect = match row.attribute {
             Attribute::Inert => "none",
-            Attribute::NoInline => "none on the code",
+            Attribute::NoInline => "[a real call](language.md#noinline), where one is possible",
             _ => "as in DXC",
         };
         table.add([&code(row.name), &flag_names(row.sites), effect]);

@@ -31,6 +31,9 @@ pub struct FunctionUsage {
     pub resources: BTreeSet<u32>,
     /// The indices of the called functions, which other libraries define.
     pub callees: BTreeSet<u32>,
+    /// The indices of the called functions that this module defines. The list is emptied when what
+    /// they need has been added to this function's needs.
+    subroutines: BTreeSet<u32>,
     /// The groupshared variables that the function accesses.
     pub groupshared_globals: BTreeSet<Value>,
     pub takes_derivatives: bool,
@@ -46,6 +49,16 @@ impl FunctionUsage {
             if !function.blocks.is_empty() {
                 usages.push(FunctionUsage::of(program, module, index, common_flags));
             }
+        }
+        for position in 0..usages.len() {
+            add_needs_of_subroutines(&mut usages, position, program.validator_minor);
+        }
+        for usage in &mut usages {
+            if let Some(entry) = program.entry_of(usage.function) {
+                usage.add_entry_point(program, entry);
+            }
+            usage.flags = usage.flags.known_to_validator(program);
+            usage.require_model_for_features(program);
         }
         usages
     }
@@ -73,15 +86,11 @@ impl FunctionUsage {
             min_model: 0,
             resources: BTreeSet::new(),
             callees: BTreeSet::new(),
+            subroutines: BTreeSet::new(),
             groupshared_globals: BTreeSet::new(),
             takes_derivatives: false,
         };
         usage.scan_code(program, module);
-        if let Some(entry) = program.entry_of(function) {
-            usage.add_entry_point(program, entry);
-        }
-        usage.flags = usage.flags.known_to_validator(program);
-        usage.require_model_for_features(program);
         usage
     }
 
@@ -113,7 +122,11 @@ impl FunctionUsage {
         match module[instruction].kind {
             ValueKind::CallFunction(callee) => {
                 // The arguments and the result of such a call set no flags.
-                self.callees.insert(callee);
+                if module.functions[callee as usize].blocks.is_empty() {
+                    self.callees.insert(callee);
+                } else {
+                    self.subroutines.insert(callee);
+                }
                 return;
             }
             ValueKind::HandlePlaceholder(record) => {
@@ -149,7 +162,7 @@ impl FunctionUsage {
 
         self.shader_kinds &= ShaderKinds::of(Some(stage));
         self.flags |= ShaderFlags::of_signatures(program, entry);
-        if self.takes_derivatives && is_mesh_pipeline {
+        if self.flags.contains(ShaderFlags::DERIVATIVES) && is_mesh_pipeline {
             self.flags |= ShaderFlags::MESH_DERIVATIVES;
         }
 
@@ -186,6 +199,29 @@ impl FunctionUsage {
             program.validator_minor == 6 && program.model.0 == 6 && !self.resources.is_empty();
         if self.flags.intersects(heap_flags) || counts_annotate_handle {
             self.require_model(6);
+        }
+    }
+}
+
+/// Adds to the usage at `position` what the subroutines that it calls need, at any depth. Their
+/// resources and their imports are not listed again for the caller.
+fn add_needs_of_subroutines(usages: &mut [FunctionUsage], position: usize, validator_minor: u8) {
+    for subroutine in std::mem::take(&mut usages[position].subroutines) {
+        let callee_position = usages.partition_point(|usage| usage.function < subroutine);
+        add_needs_of_subroutines(usages, callee_position, validator_minor);
+
+        let [caller, callee] = usages
+            .get_disjoint_mut([position, callee_position])
+            .expect("no function calls itself");
+        caller
+            .groupshared_globals
+            .extend(&callee.groupshared_globals);
+        caller.takes_derivatives |= callee.takes_derivatives;
+        // Older validators look at each function alone.
+        if validator_minor >= 8 {
+            caller.flags |= callee.flags;
+            caller.shader_kinds &= callee.shader_kinds;
+            caller.require_model(callee.min_model);
         }
     }
 }

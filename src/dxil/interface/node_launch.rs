@@ -5,6 +5,7 @@
 
 use super::barrier_scope::barrier_needs_group;
 use super::program::{EntryInfo, ProgramInfo};
+use super::shader_flags::ShaderFlags;
 use crate::base::{Code, Diagnostic, Result};
 use crate::dxil::llvm::types::{AddressSpace, TypeKind};
 use crate::dxil::llvm::{Module, Value, ValueKind};
@@ -25,6 +26,13 @@ pub fn check_node_launch(program: &ProgramInfo, entry: &EntryInfo, module: &Modu
                 return Err(program.cx.with_call_chain(error, loc).into());
             }
         }
+    }
+
+    // What is left can only be in a `[noinline]` function that the node calls.
+    let flags = program.usage_of(entry.function).flags;
+    if node.launch == Launch::Thread && flags.contains(ShaderFlags::REQUIRES_GROUP) {
+        let message = "a thread launch node cannot call a function that needs a thread group";
+        return Err(Diagnostic::error(Code::DxilUnavailable, entry.source.span, message).into());
     }
     Ok(())
 }

@@ -103,7 +103,7 @@ pub fn return_result(
     }
 }
 
-/// Calls another library's function. `inputs` are the scalars of the `in` and `inout` arguments.
+/// Calls an import or a subroutine. `inputs` are the scalars of the `in` and `inout` arguments.
 /// Returns the scalars of the result, and then those of the `out` and `inout` arguments.
 pub fn call_import(
     b: &mut Builder,

@@ -12,14 +12,14 @@
 //! ```
 
 use super::calling_convention;
-use crate::base::Result;
+use crate::base::{IdMap, Result};
 use crate::dxil::abi::{TypeConverter, UniqueNames, VectorLayout, mangling};
 use crate::dxil::interface::signature::Signatures;
 use crate::dxil::interface::{EntryInfo, StageProps};
 use crate::dxil::llvm::types::{AddressSpace, Type, VOID};
 use crate::dxil::llvm::{FunctionAttributes, Module};
 use crate::dxil::shader_kind::ShaderKinds;
-use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage, Prototype};
+use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage, Prototype, Subroutine};
 use crate::target::DenormalMode;
 use crate::target::Options;
 use crate::types::Ty;
@@ -35,6 +35,8 @@ pub struct DeclaredFunctions<'a> {
     pub exports: Vec<u32>,
     /// The index of the DXIL function for each of the library's imports.
     pub imports: Vec<u32>,
+    /// The index of the DXIL function for each subroutine that is called.
+    pub subroutines: IdMap<Subroutine, Option<u32>>,
 }
 
 /// Adds a DXIL function without a body to `module` for each function of `source`.
@@ -47,8 +49,8 @@ pub struct FunctionDeclarer<'a, 'w> {
 }
 
 impl<'a> FunctionDeclarer<'a, '_> {
-    /// Declares the entry points, the exports, the imports and the patch constant functions, in
-    /// that order.
+    /// Declares the entry points, the exports, the imports, the subroutines and the patch constant
+    /// functions, in that order.
     pub fn declare_all(mut self) -> Result<DeclaredFunctions<'a>> {
         let source = self.source;
 
@@ -64,6 +66,12 @@ impl<'a> FunctionDeclarer<'a, '_> {
         for (_, prototype) in source.library.imports.iter() {
             imports.push(self.declare_linked_function(prototype));
         }
+        let mut subroutines = IdMap::default();
+        for (id, subroutine) in source.cx.subroutines.iter() {
+            if !subroutine.calling_stages.is_empty() {
+                subroutines[id] = Some(self.declare_subroutine(subroutine));
+            }
+        }
         for entry in &mut entries {
             if let Some(hull) = hull_settings(entry.source) {
                 let name = mangling::function_name(&source.cx.types, &hull.patch_prototype);
@@ -76,6 +84,7 @@ impl<'a> FunctionDeclarer<'a, '_> {
             entries,
             exports,
             imports,
+            subroutines,
         })
     }
 
@@ -136,6 +145,15 @@ impl<'a> FunctionDeclarer<'a, '_> {
             calling_convention::function_signature(self.module, self.converter, prototype);
         let name = mangling::function_name(&self.source.cx.types, prototype);
         self.add_function(name, signature, None)
+    }
+
+    /// Declares a `[noinline]` function, which is like an export that no other library can see.
+    fn declare_subroutine(&mut self, subroutine: &Subroutine) -> u32 {
+        let index = self.declare_linked_function(&subroutine.prototype);
+        let function = &mut self.module.functions[index as usize];
+        function.internal = true;
+        function.no_inline = true;
+        index
     }
 
     /// Adds a function to the module, and returns its index. `entry` is the entry point that the

@@ -24,7 +24,7 @@ impl<'a> FunctionTranslator<'a, '_> {
     pub fn translate_body(&mut self, index: u32) -> Result<()> {
         let stage = match self.role {
             FunctionRole::Entry(entry, _) => Some(entry.stage),
-            FunctionRole::Export(_) => None,
+            FunctionRole::Callee(_, stage) => stage,
         };
         self.b.start_function(index, stage);
         self.b.loc = self.function.span.into();
@@ -38,14 +38,14 @@ impl<'a> FunctionTranslator<'a, '_> {
 
         match self.role {
             FunctionRole::Entry(entry, _) => self.bind_ray_parameters(entry),
-            FunctionRole::Export(prototype) => self.bind_export_parameters(prototype),
+            FunctionRole::Callee(prototype, _) => self.bind_export_parameters(prototype),
         }
 
         // Every `return` branches to one last block, which returns.
         self.cfg.open_function(self.b);
         self.translate_block(self.function.body, ExitPath::MayHaveCode)?;
         if let Some(result) = self.cfg.close(self.b)
-            && let FunctionRole::Export(prototype) = self.role
+            && let FunctionRole::Callee(prototype, _) = self.role
         {
             calling_convention::return_result(self.b, self.converter, prototype, &result);
         }

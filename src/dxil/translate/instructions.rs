@@ -23,7 +23,7 @@ use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, fold};
 use crate::dxil::llvm::{Predicate, Value};
 use crate::dxil::ops;
-use crate::ir::{Direct3d, Emit, ImportId, Inst, NameId, Op, Wave};
+use crate::ir::{Direct3d, Emit, ImportId, Inst, NameId, Op, SubroutineId, Wave};
 use crate::types::Ty;
 
 impl<'a> FunctionTranslator<'a, '_> {
@@ -58,6 +58,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             Op::Load | Op::Store | Op::Atomic(_) => self.translate_access(inst)?,
             Op::Interpolate(point) => self.translate_interpolation(inst, point),
             Op::Import(import) => self.translate_import(import, inst),
+            Op::Subroutine(id) => self.translate_subroutine_call(id, inst),
             Op::Unset(name) => self.translate_unset(name, inst),
             Op::Hit(op) => {
                 let mut operands = self.operands(&inst.args);
@@ -113,6 +114,14 @@ impl<'a> FunctionTranslator<'a, '_> {
         let inputs = self.native_values(&inst.args);
         let prototype = &self.import_prototypes[import];
         let callee = self.imports[import.index()];
+        calling_convention::call_import(self.b, self.converter, prototype, callee, &inputs)
+    }
+
+    /// Translates a call of a `[noinline]` function.
+    fn translate_subroutine_call(&mut self, id: SubroutineId, inst: &Inst) -> Lanes {
+        let inputs = self.scalars(&inst.args);
+        let prototype = &self.cx.subroutines[id].prototype;
+        let callee = self.subroutines[id].expect("a subroutine that is called is declared");
         calling_convention::call_import(self.b, self.converter, prototype, callee, &inputs)
     }
 
@@ -224,6 +233,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             | Op::NonUniform
             | Op::Interpolate(_)
             | Op::Import(_)
+            | Op::Subroutine(_)
             | Op::Hit(_)
             | Op::Call(_)
             | Op::DebugValue(_)

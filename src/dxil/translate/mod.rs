@@ -61,8 +61,9 @@ use super::debug::DebugValueLog;
 use super::interface::resources::ResourceTable;
 use super::interface::signature::Signatures;
 use super::llvm::{CastOp, Value, types};
-use crate::base::Arena;
-use crate::ir::{self, Context, EntryPoint, Function, Prototype};
+use crate::base::{Arena, IdMap};
+use crate::ir::{self, Context, EntryPoint, Function, Prototype, Subroutine};
+use crate::target::Stage;
 use crate::types::Ty;
 
 /// The state of translating one function. `'a` is the lifetime of the IR, and `'w` is that of the
@@ -75,6 +76,8 @@ struct FunctionTranslator<'a, 'w> {
     import_prototypes: &'a Arena<Prototype>,
     /// The index of the DXIL function for each of the library's imports.
     imports: &'w [u32],
+    /// The index of the DXIL function for each subroutine that is called.
+    subroutines: &'w IdMap<Subroutine, Option<u32>>,
     resources: &'w mut ResourceTable,
     b: &'w mut Builder,
     converter: &'w mut TypeConverter<'a>,
@@ -98,8 +101,8 @@ struct FunctionTranslator<'a, 'w> {
 enum FunctionRole<'a> {
     /// The function is an entry point, or the patch constant function of one.
     Entry(&'a EntryPoint, &'a Signatures),
-    /// A library exports the function.
-    Export(&'a Prototype),
+    /// The function is an export or a subroutine. It has a stage if all its callers have that one.
+    Callee(&'a Prototype, Option<Stage>),
 }
 
 /// An operand of an IR instruction, with the scalars that it was translated to. For an op that

@@ -11,7 +11,7 @@ use super::memory::FlattenedVariables;
 use super::memory::unflattened::UnflattenedPointer;
 use super::value_map::ValueMap;
 use super::{FunctionRole, FunctionTranslator};
-use crate::base::Result;
+use crate::base::{IdMap, Result};
 use crate::dxil::abi::{TypeConverter, UniqueNames, VectorLayout};
 use crate::dxil::builder::Builder;
 use crate::dxil::debug::DebugValueLog;
@@ -20,7 +20,7 @@ use crate::dxil::interface::{EntryInfo, ProgramInfo};
 use crate::dxil::llvm::types::AddressSpace;
 use crate::dxil::llvm::{Module, ValueKind};
 use crate::dxil::ops::Op;
-use crate::ir::{self, FunctionId, GlobalId};
+use crate::ir::{self, FunctionId, GlobalId, Subroutine};
 use crate::target::{Majorness, Options};
 
 /// Translates every function of `source` into the builder's module, and gives `program` its entry
@@ -49,6 +49,7 @@ pub fn translate_module<'a>(
         b,
         converter,
         imports: &declared.imports,
+        subroutines: &declared.subroutines,
         debug_values: DebugValueLog::default(),
         variables: FlattenedVariables::new(&source.cx.types),
         unflattened: FxHashMap::default(),
@@ -64,8 +65,14 @@ pub fn translate_module<'a>(
         translator.translate_entry_point(entry)?;
     }
     for (export, &index) in source.library.exports.iter().zip(&declared.exports) {
-        let role = FunctionRole::Export(&export.prototype);
+        let role = FunctionRole::Callee(&export.prototype, None);
         translator.translate_function(export.function, index, role)?;
+    }
+    for (id, subroutine) in source.cx.subroutines.iter() {
+        if let Some(index) = declared.subroutines[id] {
+            let role = FunctionRole::Callee(&subroutine.prototype, subroutine.only_stage());
+            translator.translate_function(subroutine.function, index, role)?;
+        }
     }
     let debug_values = translator.debug_values;
 
@@ -86,6 +93,7 @@ struct ModuleTranslator<'a, 'w> {
     b: &'w mut Builder,
     converter: &'w mut TypeConverter<'a>,
     imports: &'w [u32],
+    subroutines: &'w IdMap<Subroutine, Option<u32>>,
     values: ValueMap<'a>,
     debug_values: DebugValueLog,
     variables: FlattenedVariables<'a>,
@@ -140,6 +148,7 @@ impl ModuleTranslator<'_, '_> {
             role,
             import_prototypes: &self.source.library.imports,
             imports: self.imports,
+            subroutines: self.subroutines,
             resources: self.resources,
             b: self.b,
             converter: self.converter,

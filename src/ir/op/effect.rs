@@ -58,7 +58,8 @@ impl Op {
             | Op::Emit(_)
             | Op::Print(_)
             | Op::Inline(_)
-            | Op::Import(_) => Effect::Writes,
+            | Op::Import(_)
+            | Op::Subroutine(_) => Effect::Writes,
 
             // Even the loads count as writes. Nothing is known of the memory behind an address, and
             // a clock never reads the same twice.

@@ -33,7 +33,7 @@ pub use stage::{Derivative, Emit, Interpolant};
 pub use target_specific::{Direct3d, Vulkan};
 pub use threads::{Atomic, Barrier, Reduction, Wave};
 
-use super::{FunctionId, ImportId, InlineId, InstId, NameId};
+use super::{FunctionId, ImportId, InlineId, InstId, NameId, SubroutineId};
 
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,6 +169,9 @@ pub enum Op {
     /// The operands are the values of the `in` and `inout` parameters. The results are the return
     /// value, if there is one, and then the values of the `out` and `inout` parameters.
     Import(ImportId),
+    /// `input… -> [value], output…`. Calls a `[noinline]` function, with the operands and the
+    /// results of an [`Op::Import`]. Only the passes make this op.
+    Subroutine(SubroutineId),
 
     // Constructs. Each gets its results from the `Exit` that leaves it.
     /// `condition -> result…`. Owns the block for true and the block for false.

@@ -29,6 +29,7 @@ pub fn mnemonic(op: Op) -> String {
         Op::Image(op, operands) => format!("image_{}{}", op.name(), flag_suffixes(operands)),
         Op::Barrier(barrier) => format!("barrier{}", flag_suffixes(barrier)),
         Op::Inline(id) => format!("inline.{}", id.index()),
+        Op::Subroutine(id) => format!("subroutine.{}", id.index()),
         Op::Import(id) => format!("import.{}", id.index()),
 
         Op::If(hint) => with_hint("if", hint),

@@ -1,7 +1,8 @@
-//! Inlines every call into an entry point, a patch function or an export (a *root*).
+//! Inlines the calls into an entry point, a patch function, an export or a subroutine (a *root*).
 //!
 //! A target needs to know which global each resource comes from, which a function with a resource
-//! parameter cannot say. So no call is left, not even to a `[noinline]` function.
+//! parameter cannot say. So no call is left, except of the `[noinline]` functions that lowering
+//! has made [subroutines](crate::ir::Subroutine).
 //!
 //! ```text
 //! fn pick(%which: bool, %a: int) -> int {
@@ -72,9 +73,12 @@ impl Inliner {
             .map(|(_, function)| function.insts.len() / 2)
             .sum();
 
+        let subroutines = cx.subroutines.iter();
+        let subroutines = subroutines.map(|(id, subroutine)| (subroutine.callee, id));
         Ok(Inliner {
             callees: Callees {
                 functions,
+                subroutines: subroutines.collect(),
                 expected_instructions: surviving / root_count.max(1),
             },
             settings: Settings {
@@ -86,7 +90,7 @@ impl Inliner {
         })
     }
 
-    /// Makes a copy of `root` that has no calls.
+    /// Makes a copy of `root` that calls only subroutines.
     pub fn inline_into(
         &self,
         cx: &mut Context,

@@ -1,13 +1,14 @@
 //! The [`Emitter`], which holds the state of translating one IR function, and maps the function's
 //! values to SPIR-V ids. The other files of this folder add its methods for each kind of op.
 
+use indexmap::IndexMap;
 use rspirv::spirv::Word;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::control_flow::ControlState;
 use super::query_variables::QueryVariables;
 use crate::base::IdMap;
-use crate::ir::{Function, GlobalId, Local, LocalId, Mesh, Value, ValueKind};
+use crate::ir::{Function, GlobalId, Local, LocalId, Mesh, SubroutineId, Value, ValueKind};
 use crate::spirv::interface::resources::Handle;
 use crate::spirv::interface::varyings::Varyings;
 use crate::spirv::interface::{ExecutionModes, SharedVariables};
@@ -24,6 +25,8 @@ pub struct EntryState {
     pub mesh: Option<Mesh>,
     /// The groupshared variable that an amplification shader passes to `DispatchMesh`.
     pub groupshared_payload: Option<GlobalId>,
+    /// The id of each subroutine that has been called so far, in the order of the first calls.
+    pub subroutine_ids: IndexMap<SubroutineId, Word, FxBuildHasher>,
 }
 
 /// Translates one IR function into the SPIR-V function that is open in the builder.

@@ -4,6 +4,7 @@ use rspirv::spirv::{BuiltIn, Capability, ExecutionModel, Op as Spirv, StorageCla
 
 use super::barriers;
 use super::emitter::{Emitter, EntryState};
+use super::subroutines::write_called_subroutines;
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, Result, Span, Warning};
 use crate::ir::{Context, EntryPoint, Function, Inst, InstId, Value};
 use crate::spirv::interface::varyings::Varyings;
@@ -74,7 +75,12 @@ pub fn write_entry_point(
     write_body(emitter, functions, entry)?;
 
     b.writer.span = entry.span;
-    let used = b.writer.close_function();
+    let mut used = b.writer.close_function();
+    used.extend(write_called_subroutines(b, shared, &mut state, functions)?);
+    used.sort_unstable();
+    used.dedup();
+
+    b.writer.span = entry.span;
     check_single_variables(&used, entry.span)?;
     let interface = listed_variables(&used, b.spirv_minor());
     b.writer.entry_point(model, function_id, name, &interface);
@@ -125,6 +131,7 @@ fn entry_state(
         stream_count,
         mesh: entry.mesh,
         groupshared_payload: payload.and_then(Value::as_global),
+        subroutine_ids: Default::default(),
     })
 }
 

@@ -40,6 +40,7 @@ impl Emitter<'_, '_> {
                 Op::Loop(hint) => self.write_loop(id, inst, hint)?,
                 Op::Switch(hint) => self.write_switch(id, inst, hint)?,
                 Op::Scope => self.write_scope(id, inst)?,
+                Op::Subroutine(subroutine) => self.call_subroutine(subroutine, inst),
                 // The debug mark is all that this needs.
                 Op::DebugValue(_) => {}
                 // Only inline SPIR-V uses the result, and that looks at the operands itself.
@@ -177,6 +178,7 @@ impl Emitter<'_, '_> {
             | Op::Loop(_)
             | Op::Switch(_)
             | Op::Scope
+            | Op::Subroutine(_)
             | Op::DebugValue(_)
             | Op::Access
             | Op::Load

@@ -1,6 +1,6 @@
 //! Translates the IR's functions to SPIR-V, one instruction at a time.
 //!
-//! `entry_points.rs` and `exports.rs` open a function and make an `Emitter` for it.
+//! `entry_points.rs`, `exports.rs` and `subroutines.rs` open a function and make its `Emitter`.
 //! `instructions.rs` then walks the function's body, and hands each op to the file that knows it.
 //! An op that needs only its operands is a function of the builder. One that needs the state of the
 //! function or of the entry point is a method of the emitter.
@@ -26,6 +26,7 @@ mod query_variables;
 mod ray_pipelines;
 mod ray_queries;
 mod rays;
+mod subroutines;
 mod vulkan_intrinsics;
 mod waves;
 

@@ -272,8 +272,8 @@ impl<'a> FunctionTranslator<'a, '_> {
         let stores_whole_constant = access.inst.op == Op::Store
             && access.path.is_empty()
             && access.inst.args[0].as_constant().is_some();
-        // An exported function can be called twice, and would then find what it left behind.
-        let runs_once = !self.cfg.is_in_loop() && self.b.stage.is_some();
+        // Any other function can be called twice, and would then find what it left behind.
+        let runs_once = !self.cfg.is_in_loop() && matches!(self.role, FunctionRole::Entry(..));
         is_local_aggregate && stores_whole_constant && runs_once
     }
 

@@ -49,10 +49,9 @@ fn find_live_code(pass: &PassContext) -> Slice {
     let cx = &*pass.cx;
     let function = &*pass.function;
 
-    // An export's caller, and a function of another library, run in the same thread group and may
-    // load what this function stores.
-    let is_export = pass.stage.is_none();
-    let shares_group = is_export || pass.may_have(|inst| matches!(inst.op, Op::Import(_)));
+    // The function's callers and callees run in the same thread group, and may load what it stores.
+    let is_call = |inst: &Inst| matches!(inst.op, Op::Import(_) | Op::Subroutine(_));
+    let shares_group = pass.has_callers || pass.may_have(is_call);
     let keeps_groupshared_stores =
         shares_group || pass.capabilities.keeps_unread_groupshared_stores;
 
@@ -68,6 +67,7 @@ fn find_live_code(pass: &PassContext) -> Slice {
         Op::Store if is_groupshared(cx, inst.args[1]) => keeps_groupshared_stores,
         Op::Store => !is_local_variable(cx, function, inst.args[1]),
         Op::Return => true,
+        Op::Subroutine(id) => cx.subroutines[id].has_side_effects,
         op => op.effect() == Effect::Writes,
     };
     Slice::of(

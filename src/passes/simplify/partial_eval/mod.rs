@@ -23,11 +23,13 @@
 //! - An ordinary instruction is simplified by [`fast_math`], folded, and looked up in the
 //!   [`value_numbering`] table. That is done in this file.
 //! - A call, an `if`, a `switch` or a `scope` is handled in [`constructs`].
+//! - A call of a `[noinline]` function may stay a call, in [`subroutine_calls`].
 //! - A loop is unrolled or copied as a loop, in [`loops`].
 
 mod constructs;
 mod fast_math;
 mod loops;
+mod subroutine_calls;
 mod trip_count;
 mod unroll;
 mod value_numbering;
@@ -40,7 +42,7 @@ use self::value_numbering::ValueNumbering;
 use crate::base::{Arena, Id, Result};
 use crate::ir::{
     Args, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Inst, Loc, LocalId,
-    Math, Op, Value,
+    Math, Op, SubroutineId, Value,
 };
 use crate::passes::Capabilities;
 use crate::passes::budget::ExpansionBudget;
@@ -63,6 +65,8 @@ pub struct Settings {
 #[derive(Default)]
 pub struct Callees {
     pub functions: Arena<Function>,
+    /// The subroutine that stands for each of the functions that need not be inlined.
+    pub subroutines: FxHashMap<FunctionId, SubroutineId>,
     /// How many instructions to reserve room for, for the inlined code.
     pub expected_instructions: usize,
 }
@@ -93,6 +97,7 @@ pub fn run(
     let mut evaluator = Evaluator {
         b: Builder::new(cx, &mut function),
         callees: &callees.functions,
+        subroutines: &callees.subroutines,
         source: Activation {
             function: source,
             copies: blank_copies(source),
@@ -144,6 +149,7 @@ struct Evaluator<'a> {
     /// Appends to the new function.
     b: Builder<'a>,
     callees: &'a Arena<Function>,
+    subroutines: &'a FxHashMap<FunctionId, SubroutineId>,
     source: Activation<'a>,
     /// The tables of copies from finished calls. HLSL has no recursion, so one table serves all the
     /// calls of a function.
@@ -219,6 +225,11 @@ impl Evaluator<'_> {
                 Op::Repeat | Op::Fallthrough => return Ok(Some(args)),
                 Op::Exit(target) => self.copy_exit(target, &args),
                 Op::Return if let Some(call) = self.source.call_depth => self.exit_to(call, &args),
+                Op::Call(callee)
+                    if let Some(subroutine) = self.callable_subroutine(callee, &args) =>
+                {
+                    self.call_subroutine(subroutine, inst, &args);
+                }
                 Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => {
                     let rest_is_reachable = self.copy_construct(id, inst, &args)?;
                     if !rest_is_reachable {

@@ -79,7 +79,7 @@ impl Memory {
         }
         match root.as_global().map(|id| &b.cx.globals[id].kind) {
             Some(GlobalKind::GroupShared) => Memory::GroupShared(root),
-            // Another library can change such a static, by calling an export.
+            // A subroutine can change such a static, and so can another library through an export.
             Some(GlobalKind::Persistent) => Memory::Device,
             _ if b.ty(root).referent().is_some() => Memory::Private(root),
             _ => Memory::Device,

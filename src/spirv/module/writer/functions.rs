@@ -21,14 +21,39 @@ pub struct UsedVariable {
 impl Writer {
     /// Starts a function and its first block. Returns the ids of the function and its parameters.
     pub fn open_function(&mut self, result_type: Word, parameter_types: &[Word]) -> (Word, IdList) {
-        let mut signature = vec![Id(result_type)];
-        signature.extend(parameter_types.iter().map(|&ty| Id(ty)));
-        let function_type = self.declare(Op::TypeFunction, None, &signature);
-
+        let function_type = self.function_type(result_type, parameter_types);
         let control = Literal(FunctionControl::NONE.bits());
         let function = self.emit(Op::Function, result_type, vec![control, Id(function_type)]);
         self.keep(function);
+        (function, self.open_body(parameter_types))
+    }
 
+    /// Starts a `DontInline` function, whose calls have already named it `id`. Returns the ids of
+    /// its parameters.
+    pub fn open_subroutine(
+        &mut self,
+        id: Word,
+        result_type: Word,
+        parameter_types: &[Word],
+    ) -> IdList {
+        let function_type = self.function_type(result_type, parameter_types);
+        let control = Literal(FunctionControl::DONT_INLINE.bits());
+        let mut header = self.instruction(Op::Function, vec![control, Id(function_type)]);
+        header.result_type = Some(result_type);
+        header.result_id = Some(id);
+        self.function.body.push(header);
+        self.keep(id);
+        self.open_body(parameter_types)
+    }
+
+    fn function_type(&mut self, result_type: Word, parameter_types: &[Word]) -> Word {
+        let mut signature = vec![Id(result_type)];
+        signature.extend(parameter_types.iter().map(|&ty| Id(ty)));
+        self.declare(Op::TypeFunction, None, &signature)
+    }
+
+    /// Writes a function's parameters, starts its first block, and returns the parameters' ids.
+    fn open_body(&mut self, parameter_types: &[Word]) -> IdList {
         let mut parameters = IdList::new();
         for &ty in parameter_types {
             let parameter = self.emit(Op::FunctionParameter, ty, Vec::new());
@@ -38,7 +63,7 @@ impl Writer {
 
         let label = self.new_id();
         self.open_block(label);
-        (function, parameters)
+        parameters
     }
 
     /// The label of the open block. After a terminator there is none, and the code that would
