@@ -20,6 +20,9 @@ pub type InlineId = Id<InlineInstruction>;
 pub struct InlineSpirv {
     /// The instructions that [`super::Op::Inline`] refers to.
     pub instructions: Arena<InlineInstruction>,
+    /// The instruction that all uses of [`super::Op::InlineMath`] with the same set, opcode and
+    /// number of operands share, so that the passes see them as equal.
+    pub math_instructions: FxHashMap<(Option<String>, u32, usize), InlineId>,
     /// The `[[vk::ext_capability]]` of each declaration that an entry point reaches.
     pub capabilities: Vec<u32>,
     /// The `[[vk::ext_extension]]` of each declaration that an entry point reaches.

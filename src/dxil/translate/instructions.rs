@@ -252,7 +252,11 @@ impl<'a> FunctionTranslator<'a, '_> {
             | Op::Fallthrough
             | Op::Return
             | Op::Unreachable => unreachable!("`translate_block` deals with {:?}", inst.op),
-            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) => {
+            Op::Vulkan(_)
+            | Op::AddressAtomic(_)
+            | Op::Print(_)
+            | Op::Inline(_)
+            | Op::InlineMath(_) => {
                 unreachable!("lowering makes these only for SPIR-V")
             }
         }

@@ -39,6 +39,7 @@ impl Op {
             | Op::HeapResource
             | Op::NonUniform
             | Op::Interpolate(_)
+            | Op::InlineMath(_)
             | Op::DebugValue(_) => Effect::Pure,
 
             Op::Var(_) | Op::Load | Op::RawLoad | Op::IsHelperLane => Effect::Reads,

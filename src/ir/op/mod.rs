@@ -155,6 +155,9 @@ pub enum Op {
     /// The operand of a `[[vk::ext_reference]]` parameter is a reference, which may be the result
     /// of an `Access` even after the passes.
     Inline(InlineId),
+    /// `operand… -> result`. An instruction of inline SPIR-V that is known only to compute a number
+    /// from numbers.
+    InlineMath(InlineId),
 
     // Debug information.
     /// `value, constant_index… -> ()`. Tells a debugger that from here on the source variable of

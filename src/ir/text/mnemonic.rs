@@ -30,6 +30,7 @@ pub fn mnemonic(op: Op) -> String {
         Op::Barrier(barrier) => format!("barrier{}", flag_suffixes(barrier)),
         Op::Inline(id) => format!("inline.{}", id.index()),
         Op::Subroutine(id) => format!("subroutine.{}", id.index()),
+        Op::InlineMath(id) => format!("inline_math.{}", id.index()),
         Op::Import(id) => format!("import.{}", id.index()),
 
         Op::If(hint) => with_hint("if", hint),

@@ -76,7 +76,7 @@ impl TypedInst<'_> {
             Op::Node(op) => self.is_valid_node_op(op),
             Op::Vulkan(op) => self.is_valid_vulkan_op(op),
             // The source declares the types of these.
-            Op::Inline(_) | Op::Import(_) | Op::Subroutine(_) => true,
+            Op::Inline(_) | Op::InlineMath(_) | Op::Import(_) | Op::Subroutine(_) => true,
             _ => self.is_valid_simple_op(),
         }
     }

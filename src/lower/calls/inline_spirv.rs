@@ -51,7 +51,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 .module
                 .decorations(self.b.cx, function.specifiers.attributes),
         };
-        if let Some(op) = known_instructions::equivalent_op(&self.b, &instruction, &values, ty) {
+        if let Some(op) = known_instructions::pure_op(&mut self.b, &instruction, &values, ty) {
             return self.at(span).emit(op, &values, ty);
         }
         let op = Op::Inline(self.b.cx.inline.instructions.push(instruction));

@@ -83,7 +83,7 @@ impl Emitter<'_, '_> {
         // The ops that are named here look up their own operands, which may be globals.
         match inst.op {
             Op::Load | Op::Store | Op::Atomic(_) => self.memory_op(inst),
-            Op::Inline(id) => self.inline_instruction(id, inst, ty),
+            Op::Inline(id) | Op::InlineMath(id) => self.inline_instruction(id, inst, ty),
             Op::Ray(op) => self.ray_op(op, inst),
             Op::RayValue(RaySource::Pipeline, value) => self.pipeline_ray_value(value).map(Some),
             Op::RayValue(source, value) => {
@@ -187,6 +187,7 @@ impl Emitter<'_, '_> {
             | Op::Emit(_)
             | Op::Ray(_)
             | Op::RayValue(..)
+            | Op::InlineMath(_)
             | Op::Inline(_) => unreachable!("the callers translate {:?}", inst.op),
             Op::Call(_) | Op::NonUniform => unreachable!("the passes leave no {:?}", inst.op),
             Op::Direct3d(_) | Op::Hit(_) | Op::Node(_) | Op::Unset(_) => {

@@ -3,6 +3,7 @@
 //! In each test, every candidate gives a different number, so the value of an expression shows
 //! which was chosen. An expression such as `f(a) * 10 + f(b)` checks one call in each digit.
 
+mod inline_arithmetic;
 mod namespaces;
 mod overloads;
 mod templates;

@@ -263,15 +263,3 @@ fn a_reference_parameter_takes_a_value_in_decltype() {
         };";
     assert_value(declarations, "Gets<Accessor>::v", 1);
 }
-
-/// Template libraries wrap such instructions in place of the intrinsics.
-#[test]
-fn an_inline_instruction_of_plain_arithmetic_is_folded() {
-    let declarations = r#"
-        template<class T> [[vk::ext_instruction(31, "GLSL.std.450")]] T root(T x);
-        template<class To, class From> [[vk::ext_instruction(124)]] To bitcast(From x);
-        template<class T> [[vk::ext_instruction(156)]] bool is_nan(T x);
-        template<class T> [[vk::ext_instruction(169)]] T choose(bool test, T a, T b);"#;
-    assert_value(declarations, "bitcast<uint>(root(4.0f))", 2.0f32.to_bits());
-    assert_value(declarations, "choose(is_nan(1.0f), 1u, 2u)", 2);
-}
