@@ -31,6 +31,8 @@ mod ir;
 mod layout;
 mod lower;
 mod passes;
+#[doc(hidden)]
+pub mod playground;
 mod reader;
 mod reflect;
 mod rootsig;

@@ -11,6 +11,7 @@ mod caches;
 mod container_edits;
 pub mod flags;
 mod inference;
+mod layouts;
 pub mod reports;
 mod request;
 pub mod stages;
@@ -21,9 +22,10 @@ use std::path::{Path, PathBuf};
 pub use self::caches::{Caches, Reuse};
 use self::container_edits::ContainerEdits;
 pub use self::inference::has_entry_point;
+pub use self::layouts::take_inventory;
 pub use self::reports::{Report, Severity};
 pub use self::request::{Job, Request};
-use self::stages::{Checked, Lowered, PassedErrors, Preprocessed};
+use self::stages::{Checked, Lowered, Preprocessed};
 pub use self::stages::{Pdb, Product};
 pub use self::workers::{STACK_SIZE, WorkerError, Workers, panic_message};
 use crate::base::files::FileSystem;
@@ -51,6 +53,11 @@ pub fn emit_binary(lowered: Lowered, diagnostics: &mut Diagnostics) -> Option<Pr
     lowered.legalize(diagnostics)?.emit(diagnostics)
 }
 
+/// The [`BackEnd`] that stops after the target's passes, and gives the IR as text.
+pub fn print_ir(lowered: Lowered, diagnostics: &mut Diagnostics) -> Option<Product> {
+    Some(Product::from_text(lowered.legalize(diagnostics)?.text()))
+}
+
 /// Preprocesses a file, and gives the result to `read` unless an error has cut it short.
 pub fn preprocess<T>(
     path: &Path,
@@ -76,18 +83,6 @@ pub fn analyse<T>(
     let checked = Checked::from_file(path, &job.options, files, caches);
     let product = checked.program().map(|program| read(&checked, program));
     checked.conclude(job, product, Diagnostics::default())
-}
-
-/// Like [`analyse`], for a reader that needs only the structs and the buffers. Most errors do not
-/// stop it, and are given to `read`.
-pub fn analyse_declarations<T>(
-    path: &Path,
-    job: &Job,
-    files: &dyn FileSystem,
-    caches: &Caches,
-    read: impl FnOnce(&Checked, &Program, Option<PassedErrors>) -> T,
-) -> Outcome<T> {
-    Checked::from_file(path, &job.options, files, caches).read_declarations(job, read)
 }
 
 /// Compiles a file's entry point, or the file as a library.

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::buffer::BufferSource;
 use super::inventory::BufferInventory;
 use super::member::Member;
-use crate::base::SourceMap;
+use crate::base::{SourceMap, Span};
 use crate::builtins::signature::Step;
 use crate::sema::tree::{Call, Callee, Expr, ExprKind, LocalId, Stmt, Storage};
 use crate::sema::{Node, Program};
@@ -57,6 +57,9 @@ impl BufferAccess {
 pub struct BufferCast {
     /// The cast's file, line and source text, ready to print.
     pub site: String,
+    /// The cast's source text, on one line.
+    pub text: String,
+    pub span: Span,
     operand: BufferAccess,
     /// The type of the operand.
     pub from: Ty,
@@ -180,8 +183,11 @@ impl CastFinder<'_, '_> {
         };
         // The cast may be written over several lines, and is shown on one.
         let words: Vec<&str> = self.sources.text(cast.span).split_whitespace().collect();
+        let text = words.join(" ");
         self.found.casts.push(BufferCast {
-            site: format!("{}:{}: `{}`", point.name, point.line, words.join(" ")),
+            site: format!("{}:{}: `{text}`", point.name, point.line),
+            text,
+            span: cast.span,
             operand: access,
             from: operand.ty,
             to: cast.ty,

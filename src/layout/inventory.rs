@@ -11,6 +11,7 @@ use super::buffer::{Buffer, BufferKind, BufferSource};
 use super::casts::{self, BufferCast};
 use super::majorness::MajornessCause;
 use super::member::Member;
+use super::places::SourcePlaces;
 use crate::base::{Result, SourceMap, Symbols};
 use crate::ir::BufferOrigin;
 use crate::sema::Program;
@@ -36,6 +37,8 @@ pub struct BufferInventory {
     pub(super) buffers: Vec<Buffer>,
     /// The casts that read from a buffer, for `--explain`.
     pub(super) casts: Vec<BufferCast>,
+    /// Where the buffers, their members and the casts are written.
+    pub(super) places: SourcePlaces,
 }
 
 /// A resource of the shader, or an array of them, which may turn out to be a buffer.
@@ -83,6 +86,7 @@ impl BufferInventory {
             unsound_structs: program.unsound_structs.clone(),
             types: program.types.clone(),
             buffers: Vec::new(),
+            places: SourcePlaces::new(program, sources, &found.casts),
             casts: found.casts,
         };
 

@@ -4,8 +4,8 @@
 //! The command checks the shader once for each configuration, and collects the shader's buffers in
 //! a [`BufferInventory`]. Each report is a function from the inventories of some `files` to text.
 //!
-//! - `configuration`, `inventory`, `buffer`, `selection`, `counterparts` and `casts` gather what
-//!   is to be shown.
+//! - `configuration`, `inventory`, `buffer`, `selection`, `counterparts`, `casts` and `places`
+//!   gather what is to be shown.
 //! - `member` and `cells` walk a buffer's members and its scalars, with their offsets.
 //! - `reports` holds the reports on one configuration: the table, the map, JSON and so on.
 //! - `comparison` holds `--compare` and `--check`, which take several configurations.
@@ -28,6 +28,7 @@ mod host;
 mod inventory;
 mod majorness;
 mod member;
+mod places;
 mod reports;
 mod selection;
 mod text_table;
@@ -39,5 +40,5 @@ pub use dxc::warn_of_differences;
 pub use files::FileLayouts;
 pub use host::{HostCheck, c, rust};
 pub use inventory::BufferInventory;
-pub use reports::{decode, explain, json, map, svg, table};
+pub use reports::{cast_view, decode, explain, json, layout_view, map, range_json, svg, table};
 pub use selection::Selection;

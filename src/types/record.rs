@@ -103,6 +103,7 @@ pub struct BitField {
     pub offset: u8,
     /// The number of bits.
     pub width: u8,
+    pub span: Span,
 }
 
 /// The definition of an enum, without its enumerators.

@@ -36,8 +36,9 @@ impl SourceFile {
         for path in files_under(&root, "rs") {
             let text = fs::read_to_string(&path).unwrap();
             let file = SourceFile::parse(path.strip_prefix(&root).unwrap().into(), &text);
-            // The shared library is a package of its own, which sees only the public API.
-            let is_other_package = path.starts_with(root.join("dxcompiler"));
+            // The shared library and the WebAssembly bindings see only what the crate exports.
+            let is_other_package =
+                path.starts_with(root.join("dxcompiler")) || path.starts_with(root.join("web"));
             if !is_other_package && !file.module.iter().any(|name| name == "tests") {
                 files.push(file);
             }

@@ -30,7 +30,7 @@ const LAYERS: &[(&str, &[&str])] = &[
 ];
 
 /// The modules above the layers, lowest first. Each may import anything but a later one.
-const UPPER_MODULES: &[&str] = &["driver", "api", "ide", "cli", "testing"];
+const UPPER_MODULES: &[&str] = &["driver", "api", "ide", "playground", "cli", "testing"];
 
 /// The modules of `src` whose direct children must not import each other in a cycle.
 const ACYCLIC_MODULES: &[&str] = &["spirv"];

@@ -226,9 +226,7 @@ fn compile(
             ));
         }
         Some(LastStage::Lowered) => |lowered, _| Some(Product::from_text(lowered.text())),
-        Some(LastStage::Ir) => {
-            |lowered, diagnostics| Some(Product::from_text(lowered.legalize(diagnostics)?.text()))
-        }
+        Some(LastStage::Ir) => driver::print_ir,
         Some(LastStage::Assembly) | None => driver::emit_binary,
     };
     driver::compile(path, request, &Disk, caches, back_end)

@@ -19,7 +19,7 @@ use crate::base::files::{Disk, FileSystem};
 use crate::base::{Result, Span, limits};
 use crate::driver::flags::usage_error;
 use crate::driver::reports::text::printable;
-use crate::driver::{self, Caches, Job, Outcome, Report};
+use crate::driver::{self, Caches, Report};
 use crate::layout::{self, BufferInventory, BufferKind, Configuration, FileLayouts, Selection};
 
 #[derive(clap::Args)]
@@ -143,13 +143,7 @@ impl LayoutCommand {
         let request = &invocation.request;
         request.job()?;
 
-        let mut from_flags = Configuration::of(&request.options);
-        if request.has("-Zpc") {
-            // The default majorness is named in a report only if a flag names it.
-            from_flags
-                .majorness
-                .get_or_insert(request.options.majorness);
-        }
+        let from_flags = request.layout_configuration();
         let mut configurations = vec![from_flags];
         if let Some(list) = arguments.compare.as_ref().or(report.check.as_ref()) {
             configurations = from_flags.list(list)?;
@@ -223,25 +217,21 @@ impl LayoutCommand {
         read.paths.extend(report.decode.clone());
         read.paths.extend(report.check_host.clone());
 
-        let mut job = invocation.request.job()?;
+        let job = invocation.request.job()?;
         let mut has_errors = false;
         for path in &self.arguments.files {
             let mut inventories = Vec::new();
             for &configuration in &self.configurations {
-                configuration.apply(&mut job.options);
-                let outcome = take_inventory(path, &job, caches);
+                let outcome = driver::take_inventory(path, &job, configuration, &Disk, caches);
                 // The later readings would repeat the warnings of the first.
                 if inventories.is_empty() || outcome.product.is_none() {
                     invocation.style.show(&outcome.reports);
                 }
                 read.paths.extend(outcome.paths);
-                let Some((mut inventory, errors)) = outcome.product else {
+                let Some((inventory, errors)) = outcome.product else {
                     has_errors = true;
                     break;
                 };
-                // The options cannot tell `col` from no majorness at all, and the report names the
-                // one that was asked for.
-                inventory.configuration = configuration;
                 inventories.push(inventory);
                 read.passed_errors.push(errors);
             }
@@ -298,26 +288,6 @@ fn output_path(invocation: &Invocation) -> Result<Option<PathBuf>> {
         return Err(usage_error(message).help(help).into());
     }
     Ok(path)
-}
-
-/// Reads the buffers of one file under the job's options, and the errors that were passed over.
-fn take_inventory(
-    path: &Path,
-    job: &Job,
-    caches: &Caches,
-) -> Outcome<(BufferInventory, Vec<Report>)> {
-    driver::analyse_declarations(path, job, &Disk, caches, |checked, program, errors| {
-        let sources = checked.sources();
-        let mut inventory = BufferInventory::new(program, checked.symbols(), sources, &job.options);
-        inventory.file_name = printable(&path.display().to_string());
-        let Some(errors) = errors else {
-            return (inventory, Vec::new());
-        };
-        if let Some(point) = sources.point(sources.site(errors.first).start) {
-            inventory.first_error = Some(printable(&format!("{}:{}", point.name, point.line)));
-        }
-        (inventory, errors.reports)
-    })
 }
 
 /// Reports each buffer that has been left out because its struct has an error, after the errors of

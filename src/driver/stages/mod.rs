@@ -20,7 +20,6 @@ mod product;
 mod snapshot;
 
 pub use self::back_end::Lowered;
-pub use self::declarations::PassedErrors;
 pub use self::front_end::{Checked, Preprocessed};
 pub use self::product::{Pdb, Product};
 pub use self::snapshot::Snapshot;

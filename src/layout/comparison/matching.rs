@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use crate::layout::buffer::Buffer;
@@ -18,7 +18,7 @@ use crate::layout::member::{ArrayDimension, MatrixSteps, Member};
 use crate::types::{Scalar, Shape};
 
 /// Identifies a buffer in a list of inventories.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BufferIndex {
     pub inventory: usize,
     pub buffer: usize,
@@ -28,6 +28,8 @@ pub struct BufferIndex {
 pub struct MatchedBuffer<'t> {
     /// The buffer in the first inventory that has it.
     pub origin: BufferIndex,
+    /// Every buffer that holds one of the members, in the order of the inventories.
+    pub holders: IndexSet<BufferIndex>,
     pub title: String,
     /// The inventory that each column shows. Those that have none of the members get no column.
     pub columns: Vec<usize>,
@@ -154,6 +156,7 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
     // Collect the versions of each member, by its path.
     let mut namesakes: IndexMap<Occurrence, Vec<BufferIndex>> = IndexMap::new();
     let mut members: IndexMap<Occurrence, PendingMember> = IndexMap::new();
+    let mut holders: FxHashMap<usize, IndexSet<BufferIndex>> = FxHashMap::default();
     for (inventory_index, inventory) in inventories.iter().enumerate() {
         let mut buffer_names = OccurrenceCounter::default();
         let mut member_paths = OccurrenceCounter::default();
@@ -161,10 +164,11 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
         for (buffer_index, buffer) in inventory.buffers.iter().enumerate() {
             let entry = namesakes.entry(buffer_names.count(&buffer.name, buffer));
             let matched_buffer = entry.index();
-            entry.or_default().push(BufferIndex {
+            let holder = BufferIndex {
                 inventory: inventory_index,
                 buffer: buffer_index,
-            });
+            };
+            entry.or_default().push(holder);
 
             for member in inventory.members(buffer) {
                 let key = member_paths.count(&member.path, buffer);
@@ -173,15 +177,17 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
                     versions: vec![None; inventories.len()],
                 });
                 pending.versions[inventory_index] = Some(member);
+                holders.entry(pending.buffer).or_default().insert(holder);
             }
         }
     }
 
     // Sort the members into their buffers, and drop the buffers that get none.
     let mut buffers = Vec::new();
-    for versions in namesakes.into_values() {
+    for (index, versions) in namesakes.into_values().enumerate() {
         buffers.push(MatchedBuffer {
             origin: versions[0],
+            holders: holders.remove(&index).unwrap_or_default(),
             title: shared_title(inventories, &versions),
             columns: (0..inventories.len()).collect(),
             members: Vec::new(),

@@ -13,4 +13,4 @@ mod matching;
 
 pub use check::check;
 pub use compare::compare;
-pub(super) use matching::OccurrenceCounter;
+pub(super) use matching::{MatchedBuffer, MatchedMember, OccurrenceCounter, match_buffers};

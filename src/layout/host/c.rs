@@ -12,9 +12,8 @@
 //! ```
 
 use std::fmt::Write;
-use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::builder::build_structs;
 use super::{HostElement, HostNumber, HostStruct, HostStructs, preamble};
@@ -65,8 +64,8 @@ pub fn c(files: &[FileLayouts]) -> Result<String> {
     }
 
     // The header has an include guard, because `#pragma once` draws a warning when the header is
-    // compiled by itself.
-    let guard = format!("HLSLC_LAYOUT_{:016X}", FxBuildHasher.hash_one(&body));
+    // compiled by itself. Its hash is the same on every platform.
+    let guard = format!("HLSLC_LAYOUT_{:016X}", xxh3_64(body.as_bytes()));
     let preamble = preamble(&files[0][0]);
     Ok(format!(
         "{preamble}#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"

@@ -15,7 +15,7 @@
 
 use std::fmt::Write;
 
-use super::cast_trace::trace_cast;
+use super::cast_trace::CastTrace;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::layout::buffer::Buffer;
 use crate::layout::files::{FileLayouts, join_sections};
@@ -38,7 +38,8 @@ pub fn explain(files: &[FileLayouts], wanted: &str) -> Result<String> {
         for buffer in &inventory.buffers {
             for member in inventory.members(buffer) {
                 if matches_query(buffer, &member, &query) {
-                    let mut section = explain_member(inventory, buffer, &member);
+                    let sentences = explain_member(inventory, &member).join("\n");
+                    let mut section = format!("{}\n{sentences}\n", inventory.heading(buffer));
                     section += &cast_traces(inventory, [&file[1], &file[2]], &member);
                     sections.push(section);
                     is_found = true;
@@ -60,7 +61,7 @@ pub fn explain(files: &[FileLayouts], wanted: &str) -> Result<String> {
 }
 
 /// Removes the subscripts from a path, so that `lights[0].range` becomes `lights.range`.
-fn without_subscripts(path: &str) -> String {
+pub fn without_subscripts(path: &str) -> String {
     // The pieces lie alternately outside and inside the brackets.
     path.split(['[', ']']).step_by(2).collect()
 }
@@ -79,9 +80,9 @@ fn matches_query(buffer: &Buffer, member: &Member, query: &str) -> bool {
     by_path.ends_with(&suffix) || by_struct.ends_with(&suffix)
 }
 
-/// The buffer's heading, and the sentences on the member's offset, stride and majorness.
-fn explain_member(inventory: &BufferInventory, buffer: &Buffer, member: &Member) -> String {
-    let mut lines = vec![inventory.heading(buffer), offset_sentence(member)];
+/// The sentences on the member's offset, stride and majorness.
+pub fn explain_member(inventory: &BufferInventory, member: &Member) -> Vec<String> {
+    let mut lines = vec![offset_sentence(member)];
     if member.is_array() {
         lines.push(stride_sentence(member));
     }
@@ -89,7 +90,7 @@ fn explain_member(inventory: &BufferInventory, buffer: &Buffer, member: &Member)
         let cause = inventory.majorness_cause(member);
         lines.push(majorness_sentence(member, cause));
     }
-    lines.join("\n") + "\n"
+    lines
 }
 
 /// The trace of each cast that reads `member`, a part of it, or something that contains it.
@@ -107,7 +108,7 @@ fn cast_traces(
         let operand_path = without_subscripts(&operand.path);
         let overlaps =
             is_within(&member_path, &operand_path) || is_within(&operand_path, &member_path);
-        if overlaps && let Some(trace) = trace_cast(column_major, row_major, index) {
+        if overlaps && let Some(trace) = CastTrace::new(column_major, row_major, index) {
             _ = write!(text, "\n{trace}");
         }
     }

@@ -45,9 +45,11 @@ pub struct Tile {
     pub member: Option<TileOwner>,
 }
 
-/// How the tiles of one member are drawn.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// The member that some tiles belong to, and how they are drawn.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TileOwner {
+    /// The member's path. Bit-fields that share an integer have one each.
+    pub paths: Vec<String>,
     /// A number that counts the members, to choose their colours.
     pub colour: usize,
     /// Whether the first configuration has this scalar in other bytes, or lacks it.
@@ -126,6 +128,7 @@ impl Grid {
             let cell = &group[0];
             let mut label = shared_label(group, &common_prefix);
             let owner = TileOwner {
+                paths: group.iter().map(|cell| cell.member_path().into()).collect(),
                 colour: legend.colour_of(cell),
                 has_moved: legend.has_moved(cell),
             };
@@ -133,7 +136,7 @@ impl Grid {
                 label += " *";
             }
             grid.pad_to(cell.bytes.start);
-            grid.cover_to(cell.bytes.end, &label, Some(owner));
+            grid.cover_to(cell.bytes.end, &label, Some(&owner));
         }
         legend.first_cells.get_or_insert_with(|| {
             let places = cells.into_iter().map(|cell| (cell.path, cell.bytes));
@@ -181,7 +184,7 @@ impl Grid {
     }
 
     /// Covers the bytes up to `end` with tiles of one member, or of padding if `member` is `None`.
-    fn cover_to(&mut self, end: u64, label: &str, member: Option<TileOwner>) {
+    fn cover_to(&mut self, end: u64, label: &str, member: Option<&TileOwner>) {
         while self.covered < end {
             let offset_in_row = self.covered % ROW_BYTES;
             let remaining = end - self.covered;
@@ -208,7 +211,7 @@ impl Grid {
             self.push_tile(Tile {
                 bytes,
                 label,
-                member,
+                member: member.cloned(),
             });
             self.covered += bytes * row_count;
         }

@@ -79,7 +79,7 @@ fn draw_tile(grid: &Grid, tile: &Tile, line: usize, text: &mut String) {
         Some(&part) => part.into(),
         None => String::new(),
     };
-    let style = match tile.member {
+    let style = match &tile.member {
         Some(member) => MEMBER_STYLES[member.colour % MEMBER_STYLES.len()],
         None => PADDING_STYLE,
     };

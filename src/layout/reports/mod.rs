@@ -10,7 +10,7 @@
 //! | [`decode()`]  | `--decode`    | The values that a shader would read from a raw dump |
 //!
 //! `grid` and `panels` arrange what `map` and `svg` draw, which may be several configurations.
-//! `cast_trace` is a part of `explain`.
+//! `cast_trace` is a part of `explain`. `views` gives the same facts to the playground.
 
 mod cast_trace;
 mod decode;
@@ -21,6 +21,7 @@ mod map;
 mod panels;
 mod svg;
 mod table;
+mod views;
 
 pub use decode::decode;
 pub use explain::explain;
@@ -28,3 +29,4 @@ pub use json::json;
 pub use map::map;
 pub use svg::svg;
 pub use table::table;
+pub use views::{cast_view, layout_view, range_json};

@@ -156,11 +156,11 @@ impl Picture {
 
     /// Draws the box of a tile. One that has moved gets a heavy outline.
     fn draw_box(&mut self, x: usize, width: usize, height: usize, tile: &Tile) {
-        let fill = match tile.member {
+        let fill = match &tile.member {
             Some(member) => MEMBER_FILLS[member.colour % MEMBER_FILLS.len()],
             None => PADDING_FILL,
         };
-        let outline = match tile.member {
+        let outline = match &tile.member {
             Some(member) if member.has_moved => format!(r#"stroke="{INK}" stroke-width="2.5""#),
             _ => format!(r#"stroke="{FAINT_INK}""#),
         };

@@ -38,6 +38,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             declared: field.declared,
             offset,
             width,
+            span: field.span,
         };
 
         // Use the last unit if possible.
