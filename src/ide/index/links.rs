@@ -172,18 +172,16 @@ impl Links {
                         imported.insert(token, target);
                     }
                 }
+                // Unless a call has chosen one, the name stands for all its overloads.
                 NameMeaning::Refers(DeclaredName {
                     entity: Entity::Functions(set),
                     ..
                 }) => {
-                    // Unless a call has chosen one, the name stands for all its overloads.
-                    if !logged.contains(Logged::CALLED) {
-                        targets.extend(
-                            model
-                                .overload_names(set)
-                                .filter_map(|name| self.target_at(name)),
-                        );
+                    if logged.contains(Logged::CALLED) {
+                        continue;
                     }
+                    let names = model.overload_names(set);
+                    targets.extend(names.filter_map(|name| self.target_at(name)));
                 }
                 NameMeaning::Refers(declared) => {
                     match (self.target_at(declared.span), declared.entity) {

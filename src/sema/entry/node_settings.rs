@@ -151,11 +151,13 @@ fn read_recursion_depth(attributes: Attributes) -> Result<u32> {
     let Some(given) = attributes.last(Attribute::NodeMaxRecursionDepth) else {
         return Ok(0);
     };
-    if given.integers[0] > MAX_RECURSION_DEPTH {
-        let message = format!("`NodeMaxRecursionDepth` takes at most {MAX_RECURSION_DEPTH}");
+    let depth = given.integers[0];
+    if depth > MAX_RECURSION_DEPTH {
+        let message =
+            format!("`NodeMaxRecursionDepth` takes at most {MAX_RECURSION_DEPTH}, not {depth}");
         return Err(Diagnostic::error(Code::InvalidAttribute, given.span, message).into());
     }
-    Ok(given.integers[0])
+    Ok(depth)
 }
 
 /// A broadcasting node's grid is either fixed, or comes from its record and has a bound.

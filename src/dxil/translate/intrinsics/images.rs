@@ -445,14 +445,14 @@ impl ImageCall<'_> {
 
     /// Defers an error on `call` if its texel offsets need a newer shader model.
     fn check_offsets(&mut self, call: Value) {
-        let offsets = self.scalars_of(Operands::OFFSET);
-        let are_immediate = offsets.iter().all(|&offset| {
-            let constant = self.b.module.as_const_signed(offset);
-            constant.is_some_and(|constant| IMMEDIATE_OFFSETS.contains(&constant))
-        });
-        if !are_immediate {
-            let feature = "a texture offset that is not a constant from -8 to 7";
-            self.b.require_model(call, ADVANCED_TEXTURE_OPS, feature);
+        for offset in self.scalars_of(Operands::OFFSET) {
+            let feature = match self.b.module.as_const_signed(offset) {
+                Some(constant) if IMMEDIATE_OFFSETS.contains(&constant) => continue,
+                Some(constant) => format!("a texture offset of {constant}, outside -8 to 7,"),
+                None => "a texture offset that is not a constant from -8 to 7".into(),
+            };
+            self.b.require_model(call, ADVANCED_TEXTURE_OPS, &feature);
+            return;
         }
     }
 

@@ -45,8 +45,8 @@ pub struct UnflattenedPointer<'a> {
     majorness: Majorness,
     /// Where the value lies in its matrix, if it is a row or a scalar of one.
     in_matrix: Option<MatrixPosition>,
-    /// Whether a constant index on the way was out of range. Any access is then an error.
-    is_out_of_range: bool,
+    /// A constant index on the way that was out of range. Any access is then an error.
+    index_out_of_range: Option<i64>,
 }
 
 /// A position within a matrix in memory.
@@ -67,7 +67,7 @@ impl<'a> UnflattenedPointer<'a> {
             ty: enum_to_integer(types, ty),
             majorness,
             in_matrix: None,
-            is_out_of_range: false,
+            index_out_of_range: None,
         }
     }
 
@@ -159,7 +159,7 @@ impl<'a> UnflattenedPointer<'a> {
         // A constant index out of range is replaced by 0, so that the code stays well formed.
         let mut position = b.module.as_const_bits(index).unwrap_or(0);
         if position >= self.types.part_count(self.ty).unwrap_or(1).into() {
-            part.is_out_of_range = true;
+            part.index_out_of_range = Some(b.module.as_const_signed(index).unwrap_or(0));
             index = b.module.const_i32(0);
             position = 0;
         }
@@ -257,8 +257,9 @@ impl<'a> UnflattenedPointer<'a> {
 
     /// Defers an error on the instruction that accesses the value, if an index was out of range.
     fn check_bounds(&self, b: &mut Builder, instruction: Value) {
-        if self.is_out_of_range {
-            b.defer_error(instruction, Code::DxilOperand, "this index is out of range");
+        if let Some(index) = self.index_out_of_range {
+            let message = format!("index {index} is out of range");
+            b.defer_error(instruction, Code::DxilOperand, message);
         }
     }
 }
