@@ -78,7 +78,7 @@ const WRONG_COMMAND_LINES: &[(&str, &str)] = &[
     ("-T ps_6_0 a.hlsl b.hlsl -Fo out",             "`--out-dir`"),
     ("-T ps_6_0 a.hlsl -Fo a.hlsl",                 "both the shader and an output"),
     ("-T ps_6_0 a.hlsl -Fo out -Fh out",            "two flags would write `out`"),
-    ("-P a.hlsl --out-dir out",                     "name its output with `-Fi`"),
+    ("-P a.hlsl --out-dir out",                     "with `-o` or `-Fi`"),
     ("a.hlsl -o a.dxil -spirv",                     "is a name for DXIL"),
     ("a.hlsl -o a.out",                             "`.spv` for Vulkan, or `.dxil` or `.cso`"),
     ("a.hlsl --permute X=1,2",                      "there is no place for the outputs"),

@@ -131,18 +131,30 @@ fn include_chain(span: Span, sources: &SourceMap) -> Vec<Location> {
 
 /// Makes a report of each diagnostic, and stops after `error_limit` errors, which is
 /// `usize::MAX` under `-ferror-limit=0`. A diagnostic that a
-/// template or a macro has repeated at one place is reported once.
+/// template or a macro has repeated at one place is reported once, as an error if any of them is.
 pub fn resolve(
     graded: Vec<(Severity, Diagnostic)>,
     error_limit: usize,
     sources: &SourceMap,
 ) -> Vec<Report> {
+    let key_of = |diagnostic: &Diagnostic| {
+        let site = sources.site(diagnostic.primary.span);
+        (site, diagnostic.message.clone())
+    };
+    let mut error_keys = FxHashSet::default();
+    for (severity, diagnostic) in &graded {
+        if *severity == Severity::Error {
+            error_keys.insert(key_of(diagnostic));
+        }
+    }
+
     let mut reports = Vec::new();
     let mut seen = FxHashSet::default();
     let mut errors = 0;
     for (severity, diagnostic) in graded {
-        let site = sources.site(diagnostic.primary.span);
-        if !seen.insert((site, diagnostic.message.clone())) {
+        let key = key_of(&diagnostic);
+        let is_superseded = severity != Severity::Error && error_keys.contains(&key);
+        if is_superseded || !seen.insert(key) {
             continue;
         }
         if severity == Severity::Error {
