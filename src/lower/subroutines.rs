@@ -27,7 +27,7 @@ use crate::ir::{
 use crate::sema::entry::CheckedRoot;
 use crate::sema::tree;
 use crate::target::Majorness;
-use crate::types::{Access, Ty, TyKind, Types};
+use crate::types::{Access, Ty, Types};
 
 /// A function that is to be a subroutine.
 #[derive(Clone, Copy)]
@@ -42,11 +42,16 @@ pub fn choose(
     module: &Module,
     roots: &[CheckedRoot],
 ) -> Vec<ChosenFunction> {
+    let is_library = lowerer.options.profile.stage().is_none();
+    if lowerer.rules.calls_need_a_library && !is_library {
+        return Vec::new();
+    }
+
     let mut chosen = Vec::new();
     for (source, lowered) in lowerer.source_functions() {
         let function = &lowerer.program.functions[source];
         if function.specifiers.attributes.has(Attribute::NoInline)
-            && has_passable_signature(lowerer, &module.cx.types, function)
+            && has_passable_signature(&module.cx.types, function)
         {
             chosen.push(ChosenFunction { source, lowered });
         }
@@ -88,21 +93,8 @@ fn defers_discard(lowerer: &ModuleLowerer, module: &Module) -> bool {
 }
 
 /// Whether a call can copy the function's object, its parameters and its result.
-fn has_passable_signature(
-    lowerer: &ModuleLowerer,
-    types: &Types,
-    function: &tree::Function,
-) -> bool {
-    let is_library = lowerer.options.profile.stage().is_none();
-    let only_scalars = lowerer.rules.shader_calls_pass_only_scalars && !is_library;
-    let is_passable = |ty: Ty| {
-        if only_scalars {
-            ty.is_scalar() || matches!(types.kind(ty), TyKind::Enum(..))
-        } else {
-            is_data(types, ty)
-        }
-    };
-
+fn has_passable_signature(types: &Types, function: &tree::Function) -> bool {
+    let is_passable = |ty: Ty| is_data(types, ty);
     let mut params = function.params.iter();
     params.all(|param| !param.is_shared() && is_passable(param.ty))
         && function.this.is_none_or(is_passable)

@@ -31,9 +31,9 @@ pub struct LoweringRules {
     /// A byte-address buffer can load and store a long vector at once. Otherwise it moves one
     /// component at a time.
     pub has_long_raw_access: bool,
-    /// Outside a library, a call of a `[noinline]` function can pass only scalars, because DXIL's
-    /// validator allows no vectors there, and no structs as parameters.
-    pub shader_calls_pass_only_scalars: bool,
+    /// Only a library can keep a call of a `[noinline]` function. In any other DXIL the validator
+    /// allows a call to pass nothing but scalars, and the translators to Vulkan refuse most calls.
+    pub calls_need_a_library: bool,
     /// A pass may have to delay a `discard`, unless the options let it make a helper lane.
     pub may_defer_discard: bool,
 }
@@ -47,7 +47,7 @@ const DXIL: LoweringRules = LoweringRules {
     has_vulkan_layouts: false,
     has_16_bit_raw_access: true,
     has_long_raw_access: true,
-    shader_calls_pass_only_scalars: true,
+    calls_need_a_library: true,
     may_defer_discard: false,
 };
 
@@ -60,7 +60,7 @@ const SPIRV: LoweringRules = LoweringRules {
     has_vulkan_layouts: true,
     has_16_bit_raw_access: false,
     has_long_raw_access: false,
-    shader_calls_pass_only_scalars: false,
+    calls_need_a_library: false,
     may_defer_discard: true,
 };
 

@@ -70,32 +70,9 @@ fn the_execution_cases_have_real_calls_with_any_options() {
 }
 
 #[test]
-fn a_plain_dxil_shader_calls_only_functions_of_scalars() {
-    let declarations = "
-        enum Side { Left, Right };
-        [noinline] bool f(Side side, inout double x) { x *= 3; return side == Left; }
-        [noinline] float2 g(float2 x) { return x * x; }";
-    let source = shader(declarations, "double x = i; Out[f(Side(i), x)] = g(x).y;");
-    assert_eq!(subroutine_count(&source, "-T cs_6_0"), 1);
-
+fn a_dxil_shader_that_is_no_library_has_no_calls() {
     let memory = include_str!("../cases/noinline/memory.hlsl");
-    assert_eq!(subroutine_count(memory, "-T cs_6_0"), 6);
-    assert_eq!(
-        subroutine_count(memory, "-T cs_6_6 -Od -Zi -Qembed_debug"),
-        6
-    );
-}
-
-#[test]
-fn an_output_depends_on_the_inputs_that_reach_it_through_calls() {
-    let source = "
-        static float kept;
-        [noinline] void keep(float x) { kept = x; }
-        [noinline] void recall(out float x) { x = kept; }
-        float main(float3 v : V) : SV_Target { keep(v.y); float x; recall(x); return x; }";
-    // Of three input components, only the second reaches the one output.
-    let listing = emit(source, "asm", "-T ps_6_0");
-    assert_contains(&listing, "[i32 3, i32 1, i32 0, i32 1, i32 0]");
+    assert_eq!(subroutine_count(memory, "-T cs_6_0"), 0);
 }
 
 #[test]
@@ -146,6 +123,6 @@ fn a_compute_shader_needs_shader_model_6_6_for_derivatives_in_the_function() {
         "[noinline] float f(float x) { return ddx(x); }",
         "Out[0] = f(i);",
     );
-    assert_contains(&refusal(&source, "-T cs_6_5"), "6.6");
-    assert_eq!(subroutine_count(&source, "-T cs_6_6"), 1);
+    assert_contains(&refusal(&source, "-T lib_6_5"), "6.6");
+    assert_eq!(subroutine_count(&source, DXIL_LIBRARY), 1);
 }

@@ -11,13 +11,12 @@
 //! | `stage_props`, `subobjects`, `component_type` | Declarations of the IR in DXIL's numbers |
 //! | `function_usage`, `barrier_scope` | What each function needs from its shader |
 //! | `shader_flags`, `instruction_flags` | The optional features that the code uses |
-//! | `view_id`, `control_dependence`, `call_effects` | Which inputs each output depends on |
+//! | `view_id`, `control_dependence` | Which inputs each output depends on |
 //! | `entry_limits`, `stage_limits`, `mesh_calls` | The rules that an entry point must keep |
 //! | `node_props`, `node_launch` | A node's settings in DXIL's numbers; what its launch allows |
 //! | `listing`, `placements` | The interface as a comment, and for the reflection output |
 
 mod barrier_scope;
-mod call_effects;
 mod component_type;
 mod control_dependence;
 mod entry_limits;

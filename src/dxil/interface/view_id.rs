@@ -16,17 +16,14 @@
 //! 2. Propagate the marks backwards until nothing changes. A value passes its marks to its
 //!    operands, to the branches that decide whether it is computed, and, if it is a variable, to
 //!    every store into it.
-//!    A call counts as reading and writing all the memory that its function can reach.
 //! 3. The marks that arrive at each load of an input are the outputs that depend on that input.
 
 use std::collections::BinaryHeap;
 
-use super::call_effects::CallEffects;
 use super::control_dependence::control_dependences;
 use super::program::EntryInfo;
 use super::signature::{MAX_STREAMS, SignatureAccess, SignatureKind, Signatures};
 use crate::base::IdMap;
-use crate::dxil::llvm::types::TypeKind;
 use crate::dxil::llvm::{
     Block, BlockData, Function, IncomingEdges, Module, Value, ValueData, ValueKind,
 };
@@ -236,7 +233,6 @@ struct Propagation<'m> {
     parent_blocks: IdMap<ValueData, Option<Block>>,
     /// The instructions that write to each variable or ray query.
     writers: IdMap<ValueData, Vec<Value>>,
-    call_effects: CallEffects,
 
     value_marks: IdMap<ValueData, OutputMask>,
     /// The outputs that depend on whether each block runs.
@@ -254,7 +250,6 @@ impl<'m> Propagation<'m> {
             controlling_blocks: control_dependences(module, function, incoming),
             parent_blocks: IdMap::with_capacity(module.value_count()),
             writers: IdMap::default(),
-            call_effects: CallEffects::default(),
             value_marks: IdMap::with_capacity(module.value_count()),
             block_marks: IdMap::with_capacity(module.blocks.len()),
             worklist: BinaryHeap::with_capacity(module.value_count()),
@@ -274,23 +269,9 @@ impl<'m> Propagation<'m> {
             ValueKind::CallOp(Op::TraceRayInline | Op::CommitProceduralHit, _) => {
                 module.operands(instruction)[1]
             }
-            ValueKind::CallFunction(callee) => return self.add_call(instruction, callee),
             _ => return,
         };
         self.writers[written].push(instruction);
-    }
-
-    /// Records that a call may write to its function's global variables and through its arguments.
-    fn add_call(&mut self, call: Value, callee: u32) {
-        let module = self.module;
-        for &global in self.call_effects.globals_of(module, callee) {
-            self.writers[global].push(call);
-        }
-        for &argument in module.operands(call) {
-            if let TypeKind::Pointer(..) = module.types[module[argument].ty] {
-                self.writers[module.underlying_object(argument)].push(call);
-            }
-        }
     }
 
     /// Passes the marks on until no value gains any more.
@@ -310,11 +291,6 @@ impl<'m> Propagation<'m> {
             }
             for index in 0..self.writers[value].len() {
                 self.mark_value(self.writers[value][index], outputs);
-            }
-            if let ValueKind::CallFunction(callee) = self.module[value].kind {
-                for global in self.call_effects.globals_of(self.module, callee).clone() {
-                    self.mark_value(global, outputs);
-                }
             }
             // A phi depends on its incoming values, and on which edge is taken.
             if let ValueKind::Phi(block, position) = self.module[value].kind {

@@ -2,7 +2,6 @@
 //@ t0 = 5
 //@ t1 = 40
 //@ u0 => 5 15 16 40 7 8 2 20 21 45 6
-//@ vkd3d it cannot call a function
 StructuredBuffer<uint> In : register(t0);
 StructuredBuffer<uint> Other : register(t1);
 RWStructuredBuffer<uint> Out : register(u0);

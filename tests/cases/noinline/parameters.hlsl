@@ -1,7 +1,6 @@
 // A `[noinline]` function gets and gives every kind of value, and may be a method or a template.
 //@ t0 = 3
 //@ u0 => 6 7  9 4 5  12 18  1 0  10 13  36  3 8
-//@ vkd3d it cannot call a function
 StructuredBuffer<uint> In : register(t0);
 RWStructuredBuffer<uint> Out : register(u0);
 
