@@ -178,8 +178,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             return self.fold_to_scalar(arg);
         }
 
-        // A `groupshared` parameter is the argument itself, so no conversion is possible.
-        if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared_lvalue(arg)) {
+        if self.misses_groupshared_param(arg, param) {
             let type_name = self.cx.model.type_name(param.ty);
             let message = format!("this parameter takes a `{type_name}` in groupshared memory");
             let diagnostic = Diagnostic::error(Code::TypeMismatch, arg.span, message);
@@ -203,6 +202,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
             self.body.synchronises = true;
         }
         Ok(arg)
+    }
+
+    /// Whether `param` is `groupshared` and cannot take `arg`. Such a parameter is the argument
+    /// itself, so no conversion is possible.
+    pub(super) fn misses_groupshared_param(&self, arg: &'a Expr<'a>, param: &Param) -> bool {
+        param.is_shared() && !(arg.ty == param.ty && self.is_groupshared_lvalue(arg))
     }
 
     /// Whether an expression is a `groupshared` variable or parameter, or a part of one that has an

@@ -17,9 +17,16 @@ use crate::syntax::ast::{Ident, Modifiers};
 use crate::types::Ty;
 
 /// Whether two functions of one name are the same function. They are if they agree in their
-/// parameters' types, in which parameters are `in`, and in the `const` of a method.
+/// parameters' types, in which parameters are `in` or `groupshared`, and in the `const` of a
+/// method.
 pub fn has_same_params(first: &Function, second: &Function) -> bool {
-    let key = |param: &Param| (param.ty, param.direction == Direction::In);
+    let key = |param: &Param| {
+        (
+            param.ty,
+            param.direction == Direction::In,
+            param.is_shared(),
+        )
+    };
     let first_keys = first.params.iter().map(key);
     let second_keys = second.params.iter().map(key);
     first.is_const == second.is_const && first_keys.eq(second_keys)

@@ -206,6 +206,10 @@ fn scalar_by_cpp_rules(then: Ty, otherwise: Ty) -> Option<Scalar> {
     if sides.iter().all(|side| side.is_min_precision()) {
         return None;
     }
+    // An integer takes the type of the float beside it, and every float ranks above it.
+    if sides[0].is_float() != sides[1].is_float() {
+        return Some(sides[0].max(sides[1]));
+    }
     if then == otherwise
         || sides
             .iter()

@@ -93,6 +93,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 self.cx.report(error);
                 Scalar::F32
             }
+            FloatSuffix::Half if self.cx.is_at_least(LanguageVersion::V202x) => Scalar::Half,
             FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Scalar::F32,
             FloatSuffix::Double => Scalar::F64,
         }

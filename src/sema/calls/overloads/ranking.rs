@@ -143,8 +143,13 @@ impl<'a> ExprChecker<'a, '_, '_> {
         overload: Overload,
         pool: &CandidatePool,
         params: &[Param],
-        site: CallSite,
+        site: CallSite<'_, 'a>,
     ) -> bool {
+        let mut pairs = std::iter::zip(site.args, params);
+        if pairs.any(|(arg, param)| self.misses_groupshared_param(arg, param)) {
+            return true;
+        }
+
         // DXC finds that a method writes to a value only when it generates the code.
         let writes_to_value = match (self.body.is_unevaluated, pool.is_member) {
             (true, true) => false,
