@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{GlobalId, NameId, Value};
+use super::{Binding, GlobalId, NameId, Value};
 use crate::base::{Arena, Id};
 use crate::types::{StructId, Ty};
 
@@ -30,6 +30,8 @@ pub struct InlineSpirv {
     /// The decorations on varyings, resources, groupshared variables and
     /// [`super::GlobalKind::Inline`] variables.
     pub on_globals: FxHashMap<GlobalId, Vec<Decoration>>,
+    /// The [`super::GlobalKind::Inline`] variables that take a binding, in the order of their ids.
+    pub bindings: Vec<(GlobalId, Binding)>,
     /// The decorations on local variables, keyed by the name in their [`super::Op::Var`]. They go
     /// with a variable that is promoted to SSA values.
     pub on_locals: FxHashMap<NameId, Vec<Decoration>>,

@@ -111,12 +111,12 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
         }
     }
 
-    /// Declares the globals that a module has even if nothing names them: every resource, and every
-    /// static whose initializer has side effects.
+    /// Declares the globals that a module has even if nothing names them: all that take a binding,
+    /// and every static whose initializer has side effects.
     pub fn declare_unconditional_globals(&mut self, cx: &mut Context) {
         for (id, global) in self.program.globals.iter() {
             let is_unconditional = match global.storage {
-                Storage::Resource(_) => true,
+                Storage::Resource(_) | Storage::Inline(_, Some(_)) => true,
                 Storage::Static { has_effects, .. } => has_effects,
                 _ => false,
             };
@@ -186,7 +186,8 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             Storage::Constant(scalars) => return cast::constant(cx, scalars, ty),
             Storage::Static { .. } => GlobalKind::Static,
             Storage::GroupShared => GlobalKind::GroupShared,
-            &Storage::Inline(storage_class) => GlobalKind::Inline { storage_class },
+            Storage::Opaque => unreachable!("reached code uses no opaque uniform"),
+            &Storage::Inline(storage_class, _) => GlobalKind::Inline { storage_class },
             Storage::Resource(binding) => {
                 let mut binding = Binding::clone(binding);
                 if self.rules.has_image_formats && binding.image_format.is_none() {
@@ -206,6 +207,9 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             span: global.span,
         });
         self.apply_spirv_attributes(cx, variable, global.attributes);
+        if let Storage::Inline(_, Some(binding)) = &global.storage {
+            cx.inline.bindings.push((variable, Binding::clone(binding)));
+        }
 
         if let Storage::Static { init, .. } = global.storage {
             if init.is_none() {

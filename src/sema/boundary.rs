@@ -52,7 +52,7 @@ impl<'a, 'c> ExprChecker<'a, 'c, '_> {
     /// - names: `resolve_name`, `resolve_path`, `resolve_qualifier` and `report_unknown_name`;
     /// - types: `resolve_type`, `resolution_as_type`, `apply_dimensions`,
     ///   `resolve_builtin_template` and `resolve_template_argument`;
-    /// - a type's definition: `struct_scope`, `require_complete`, `require_storable` and
+    /// - a type's definition: `struct_scope`, `require_complete`, `require_storable`, `require_addressable` and
     ///   `require_bounded_size`;
     /// - function templates: `instantiate_for_call`, `needs_inexact_deduction` and
     ///   `most_specialized`.

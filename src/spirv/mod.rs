@@ -46,6 +46,7 @@ pub fn emit(
     diagnostics: &mut Diagnostics,
 ) -> Result<(SpirvModule, Placements)> {
     let mut b = Builder::new(&module.cx, options, first_function_span(module));
+    b.declare_decoration_operands();
     let mut shared = SharedVariables::default();
     for entry in &module.entries {
         code::write_entry_point(&mut b, &mut shared, &module.functions, entry, diagnostics)?;
@@ -53,7 +54,7 @@ pub fn emit(
     for export in &module.library.exports {
         code::write_export(&mut b, &mut shared, &module.functions, export)?;
     }
-    shared.resources.assign_bindings(&mut b)?;
+    shared.resources.assign_bindings(&mut b, &shared.globals)?;
 
     let binary = b.writer.finish(&options.spirv)?;
     Ok((binary, b.placements))

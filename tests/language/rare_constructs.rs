@@ -181,8 +181,6 @@ fn rare_declarations_that_are_left_out_are_named() {
         ("uint f() { return ({ uint a = 1; a + 1; }); }",    "statement expressions"),
         ("struct S { min16uint a : 4; };",                   "a bit-field of a min-precision type"),
         ("static uint none[0];",                             "an array of length 0"),
-        ("vk::SpirvOpaqueType<26> s;",                       "a uniform of an opaque inline SPIR-V type"),
-        ("[[vk::ext_storage_class(6)]] [[vk::binding(3)]] uint s;", "beside `[[vk::ext_storage_class]]`"),
     ];
     for (declarations, words) in cases {
         assert_contains(&refusal(&shader(declarations, ""), TARGETS[1]), words);

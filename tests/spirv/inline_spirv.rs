@@ -156,3 +156,63 @@ fn misuses_are_refused() {
         assert_refused(&source, FLAGS, message);
     }
 }
+
+#[test]
+fn a_uniform_in_a_storage_class_takes_a_binding() {
+    let declarations = "
+        using Sampler = vk::SpirvOpaqueType<26>;
+        [[vk::ext_storage_class(0)]] Sampler unused;
+        [[vk::ext_storage_class(0)]] Sampler next;
+        Buffer<float> last;
+        [[vk::ext_storage_class(0)]] [[vk::binding(7, 1)]] Sampler placed;
+        [[vk::ext_storage_class(0)]] Sampler registered : register(s5, space2);
+        [[vk::ext_instruction(/* OpCopyObject */ 83)]] Sampler copy(Sampler value);";
+    let body = "copy(next); copy(placed); copy(registered); return last[0];";
+    Listing::of(&pixel_shader(declarations, body), FLAGS).assert_has(&[
+        "OpDecorate %next Binding 1",
+        "OpDecorate %last Binding 2",
+        "OpDecorate %placed DescriptorSet 1",
+        "OpDecorate %placed Binding 7",
+        "OpDecorate %registered DescriptorSet 2",
+        "OpDecorate %registered Binding 5",
+    ]);
+}
+
+#[test]
+fn an_opaque_uniform_can_only_name_its_type() {
+    let declarations = "
+        [[vk::ext_type_def(0, 21)]] void integer([[vk::ext_literal]] int, [[vk::ext_literal]] int);
+        [[vk::ext_type_def(1, 23)]]
+        void lanes([[vk::ext_reference]] vk::ext_type<0> element, [[vk::ext_literal]] int count);
+        vk::ext_type<0> element;
+        float after;";
+    let body = "integer(16, 0); lanes(element, 4); return after;";
+    Listing::of(&pixel_shader(declarations, body), FLAGS).assert_has(&["1 Offset 16"]);
+
+    let source = pixel_shader(declarations, "vk::ext_type<0> copy = element; return a;");
+    assert_refused(&source, FLAGS, "using a uniform of an opaque");
+}
+
+#[test]
+fn the_operand_of_a_decoration_comes_before_its_variable() {
+    let source = "
+        [[vk::ext_capability(61)]]
+        float4 main([[vk::ext_decorate_id(/* UniformId */ 27, 3)]] float4 a : A) : SV_Target {
+            return a;
+        }";
+    Listing::of(source, FLAGS).assert_has(&["OpDecorateId %in_var_A UniformId %int_3"]);
+}
+
+#[test]
+fn a_buffer_pointer_reaches_an_inline_type_that_has_a_size() {
+    let declarations = "
+        template <uint N> using Word = vk::Literal<vk::integral_constant<uint, N> >;
+        struct Pair { vk::SpirvType<21, 2, 2, Word<16>, Word<0> > first, second; };
+        uint64_t address;";
+    let body = "
+        [[vk::ext_capability(22)]] vk::BufferPointer<Pair> pair = vk::BufferPointer<Pair>(address);
+        pair.Get().first = pair.Get().second;
+        return a;";
+    let listing = Listing::of(&pixel_shader(declarations, body), FLAGS);
+    listing.assert_has(&["OpLoad %ushort"]);
+}

@@ -33,7 +33,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
             && name == "Get"
             && site.args.is_empty()
         {
-            self.declarations().require_storable(pointee, site.span)?;
+            self.declarations()
+                .require_addressable(pointee, site.span)?;
             let assignable = true;
             return Ok(self
                 .cx

@@ -259,14 +259,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
             None if is_store => site.args[1].ty.concrete().into(),
             None => Ty::UINT.into(),
         };
-        // Unlike a byte-address buffer, an address may also hold a `vk::SpirvType` that has a size.
-        // So the stricter `require_storable` is asked only to report a type that is refused.
         self.declarations()
-            .require_complete(value_type.ty, site.span)?;
-        if !self.cx.model.is_storable(value_type.ty) {
-            self.declarations()
-                .require_storable(value_type.ty, site.span)?;
-        }
+            .require_addressable(value_type.ty, site.span)?;
 
         let alignment = self.check_raw_alignment(site.args.get(required).copied(), site.span)?;
         let mut args = ExprList::from(&site.args[..required]);

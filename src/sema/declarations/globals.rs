@@ -138,7 +138,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> GlobalId {
         let is_storage_writable = matches!(
             storage,
-            Storage::Static { .. } | Storage::GroupShared | Storage::Inline(_)
+            Storage::Static { .. } | Storage::GroupShared | Storage::Inline(..)
         );
         self.cx.model.program.globals.push(Global {
             name: variable.name.name,

@@ -10,9 +10,11 @@
 //! that asks for it, so each is recorded with that function or type, for lowering to find.
 
 use super::DeclChecker;
+use super::bindings::make_binding;
 use super::variables::VariableDecl;
 use crate::base::{Code, Diagnostic};
 use crate::builtins::attributes::{Attribute, Sites};
+use crate::ir::BufferOrigin;
 use crate::sema::bodies::Statements;
 use crate::sema::context::CheckResult;
 use crate::sema::model::Entity;
@@ -119,7 +121,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         } else {
             self.check_variable_initializer(&mut variable)?
         };
-        let id = self.add_global(&variable, Storage::Inline(storage_class));
+        let mut binding = None;
+        if is_uniform {
+            let annotations = self.check_annotations(variable.declarator.annotations);
+            let register = annotations.registers.last().copied();
+            let asked = make_binding(register, variable.attributes, BufferOrigin::Variable);
+            binding = Some(Box::new(asked));
+        }
+        let id = self.add_global(&variable, Storage::Inline(storage_class, binding));
         self.cx.declare_name(variable.name, Entity::Global(id));
 
         let Some(init) = init else {

@@ -22,7 +22,7 @@ use crate::sema::model::{Entity, GLOBAL_SCOPE};
 use crate::sema::tree::{Attributes, Expr, ExprKind, Global, Storage};
 use crate::syntax::ast::Ident;
 use crate::target::LanguageVersion;
-use crate::types::{Access, Resource, ResourceKind, Ty, TyKind};
+use crate::types::{Access, Resource, ResourceKind, Scalar, Ty, TyKind};
 
 /// The attributes of inline SPIR-V that decorate a variable.
 const DECORATIONS: [Attribute; 3] = [
@@ -61,6 +61,16 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if let Some(origin) = vulkan_buffer_origin(variable.attributes) {
             let value = self.add_push_constant(&variable, origin)?;
             return self.declare_uniform_name(&variable, value);
+        }
+
+        // An opaque inline SPIR-V type. As in DXC, it still takes up a register of its buffer.
+        if matches!(self.types().kind(element), TyKind::Spirv(_))
+            && !self.cx.model.is_storable(element)
+        {
+            self.add_buffer_member(&variable, Ty::vector(Scalar::U32, 4), &annotations);
+            self.note_requirements(variable.attributes);
+            self.declare_global_with_storage(&variable, Storage::Opaque);
+            return Ok(());
         }
 
         // A struct or an array whose resources are bound one by one.
@@ -123,13 +133,6 @@ impl<'a> DeclChecker<'a, '_, '_> {
     fn require_settable_type(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         if !self.types().contents(ty).has_objects || self.cx.model.is_storable(ty) {
             return Ok(());
-        }
-        if let TyKind::Spirv(_) = self.types().kind(self.types().innermost(ty)) {
-            let feature = "a uniform of an opaque inline SPIR-V type";
-            let help = "it has no size, so no buffer can hold it: make it `static`";
-            return self
-                .cx
-                .fail(Diagnostic::unsupported(span, feature).help(help));
         }
         let message = format!(
             "the application cannot set a `{}`",

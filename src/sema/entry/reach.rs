@@ -233,7 +233,10 @@ impl<'a> ReachWalk<'_, '_, 'a> {
     fn expression(&mut self, expr: &Expr<'a>) {
         match expr.kind {
             ExprKind::Constant(_) | ExprKind::Text(_) | ExprKind::Local(_) | ExprKind::This => {}
-            ExprKind::Global(id) => self.reach_global(id),
+            ExprKind::Global(id) => {
+                self.checker.check_global_use(id, expr.span);
+                self.reach_global(id);
+            }
             ExprKind::Field(operand, _)
             | ExprKind::BitField { unit: operand, .. }
             | ExprKind::Contents(operand)

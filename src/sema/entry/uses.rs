@@ -11,7 +11,7 @@ use crate::base::{Code, Diagnostic, Requirement, Result, Span};
 use crate::builtins::routines::{Action, Param, Receiver, Routine};
 use crate::ir::availability::{DX_HIT_OBJECT, OPACITY_MICROMAPS, RAY_QUERY, WORK_GRAPHS};
 use crate::ir::{HitOp, Op, Ray};
-use crate::sema::tree::{Call, Function, FunctionId};
+use crate::sema::tree::{Call, Function, FunctionId, GlobalId, Storage};
 use crate::target::{Profile, ShaderModel, Target};
 use crate::types::{Object, Ty, Types};
 
@@ -95,6 +95,18 @@ impl EntryChecker<'_, '_> {
     pub(super) fn check_node_object(&mut self, span: Span) {
         let outcome = self.require_work_graphs(span);
         self.report(outcome);
+    }
+
+    /// Refuses a use of a global that has no value, because the application cannot set it.
+    pub(super) fn check_global_use(&mut self, id: GlobalId, span: Span) {
+        let global = &self.program.globals[id];
+        if let Storage::Opaque = global.storage {
+            let feature = "using a uniform of an opaque inline SPIR-V type";
+            let error = Diagnostic::unsupported(span, feature)
+                .related(global.span, "declared here")
+                .help("it has no size, so no buffer can hold it: make it `static`");
+            self.diagnostics.push(error);
+        }
     }
 
     pub(super) fn check_descriptor_heap(&mut self, span: Span) {

@@ -250,7 +250,8 @@ fn describe_storage(storage: &Storage) -> String {
             format!("constant {{{}}}", scalars.join(", "))
         }
         Storage::GroupShared => "groupshared".into(),
-        Storage::Inline(class) => format!("storage class {class}"),
+        Storage::Inline(class, _) => format!("storage class {class}"),
+        Storage::Opaque => "opaque".into(),
         Storage::Resource(_) => "resource".into(),
         Storage::Specialization { id, .. } => format!("specialization constant {id}"),
     }

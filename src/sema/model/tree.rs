@@ -301,8 +301,12 @@ pub enum Storage<'a> {
     GroupShared,
     /// A resource, an array of resources or a constant buffer, which the application binds.
     Resource(Box<Binding>),
-    /// A variable of inline SPIR-V, in the storage class with this number.
-    Inline(u32),
+    /// A variable of inline SPIR-V, in the storage class with this number. Only a uniform has a
+    /// binding.
+    Inline(u32, Option<Box<Binding>>),
+    /// A uniform of an opaque inline SPIR-V type, which no buffer can hold. It can name its type to
+    /// a `[[vk::ext_type_def]]` function, and any other use in reached code is an error.
+    Opaque,
     /// A Vulkan specialization constant: `[[vk::constant_id(id)]]`.
     Specialization {
         id: u32,

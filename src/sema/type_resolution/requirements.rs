@@ -64,6 +64,16 @@ impl DeclChecker<'_, '_, '_> {
         }
     }
 
+    /// Refuses a type that cannot lie behind an address. Unlike a byte-address buffer, an address
+    /// may also hold a `vk::SpirvType` that has a size.
+    pub fn require_addressable(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
+        self.require_complete(ty, span)?;
+        if self.cx.model.is_storable(ty) {
+            return Ok(());
+        }
+        self.require_storable(ty, span)
+    }
+
     /// Refuses a type that is not complete, or that holds anything but numbers.
     pub fn require_storable(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         self.require_complete(ty, span)?;

@@ -27,6 +27,15 @@ pub struct Globals {
 }
 
 impl Globals {
+    /// The variable of a global, if the code uses it and its storage class is one of descriptors.
+    pub fn descriptor_variable(&self, id: GlobalId) -> Option<Word> {
+        use StorageClass::{StorageBuffer, Uniform, UniformConstant};
+
+        [UniformConstant, Uniform, StorageBuffer]
+            .into_iter()
+            .find_map(|class| self.variables.get(&(id, class)).copied())
+    }
+
     /// The part at `path` of a global that lives in this storage class.
     pub fn access_chain(
         &mut self,

@@ -24,6 +24,31 @@ impl<'m> Builder<'m> {
             .any(|decoration| decoration.number == wanted as Word)
     }
 
+    /// Declares the constants that the decorations of globals take. SPIR-V wants each of them to
+    /// come before the variable that it decorates.
+    pub fn declare_decoration_operands(&mut self) {
+        if self.cx.inline.on_globals.is_empty() {
+            return;
+        }
+        for (global, _) in self.cx.globals.iter() {
+            for decoration in self.global_decorations(global) {
+                if let DecorationOperands::Ids(values) = &decoration.operands {
+                    for &value in values {
+                        self.decoration_operand(value);
+                    }
+                }
+            }
+        }
+    }
+
+    fn decoration_operand(&mut self, value: ir::Value) -> Word {
+        match value.kind() {
+            ValueKind::Constant(constant) => self.constant(constant).id,
+            ValueKind::Global(global) => self.specialization_constant(global).id,
+            ValueKind::Local(_) => unreachable!("a decoration has no local operands"),
+        }
+    }
+
     /// Gives a variable the inline decorations of the global that it stands for.
     pub fn add_global_decorations(&mut self, variable: Word, global: GlobalId) {
         self.add_inline_decorations(variable, self.global_decorations(global));
@@ -118,12 +143,8 @@ impl<'m> Builder<'m> {
             }
             DecorationOperands::Ids(values) => {
                 self.enable_id_decorations();
-                for value in values {
-                    let id = match value.kind() {
-                        ValueKind::Constant(constant) => self.constant(constant).id,
-                        ValueKind::Global(global) => self.specialization_constant(global).id,
-                        ValueKind::Local(_) => unreachable!("a decoration has no local operands"),
-                    };
+                for &value in values {
+                    let id = self.decoration_operand(value);
                     // A decoration does not count as a use.
                     self.writer.keep(id);
                     operands.push(Id(id));

@@ -34,14 +34,7 @@ impl DeclChecker<'_, '_, '_> {
         let is_uniform = !is_static && !variable.modifiers.contains(Modifiers::GROUPSHARED);
 
         let (is_met, expected) = match attribute {
-            Attribute::Binding
-                if is_uniform && variable.attributes.has(Attribute::StorageClass) =>
-            {
-                (
-                    resource.is_some(),
-                    "a resource, and hlslc does not support it beside `[[vk::ext_storage_class]]`",
-                )
-            }
+            Attribute::Binding if variable.attributes.has(Attribute::StorageClass) => return None,
             Attribute::Binding => {
                 let is_in_globals_buffer =
                     is_uniform && !self.cx.in_buffer_block() && !types.contents(ty).has_resources;

@@ -12,7 +12,7 @@ use super::source::{
     DeclaredResource, DescriptorCount, Heap, ResourceSource, declared_resources, has_descriptor,
 };
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::ir::{Binding, BufferOrigin, Context};
+use crate::ir::{Binding, BufferOrigin, Context, GlobalId};
 use crate::target::{Descriptor, Options, RegisterClass, SpirvOptions, Stage};
 use crate::types::{Resource, ResourceKind};
 
@@ -88,7 +88,11 @@ impl<'m> BindingRequests<'m> {
         let mut collected = BindingRequests::default();
         let mut first_in_struct = FxHashMap::default();
         let mut optional_counters = FxHashMap::default();
+        let mut inline_variables = cx.inline.bindings.iter().peekable();
         for declared in in_numbering_order(cx) {
+            while let Some((id, binding)) = inline_variables.next_if(|(id, _)| *id < declared.id) {
+                collected.add_inline_variable(cx, options, *id, binding);
+            }
             // Only a pixel shader has input attachments. In other stages they take no number.
             if declared.binding.input_attachment.is_some() && !has_attachments {
                 continue;
@@ -119,6 +123,10 @@ impl<'m> BindingRequests<'m> {
             }
         }
 
+        for (id, binding) in inline_variables {
+            collected.add_inline_variable(cx, options, *id, binding);
+        }
+
         let reserved = cx.reservations.counters.iter();
         let reserved = reserved.map(|&id| BindingSlot::counter(ResourceSource::Declared(id)));
         for slot in reserved.chain(used.iter().copied()) {
@@ -127,6 +135,25 @@ impl<'m> BindingRequests<'m> {
             }
         }
         collected
+    }
+
+    /// Adds the request of a uniform that has `[[vk::ext_storage_class]]`. As in DXC, it takes a
+    /// number whatever its storage class is.
+    fn add_inline_variable(
+        &mut self,
+        cx: &Context,
+        options: &Options,
+        id: GlobalId,
+        binding: &'m Binding,
+    ) {
+        self.requests.push(BindingRequest {
+            slot: BindingSlot::main(ResourceSource::Declared(id)),
+            count: 1,
+            binding,
+            span: cx.globals[id].span,
+            shift_class: binding.written_class,
+            default_set: options.default_space.unwrap_or(0),
+        });
     }
 
     /// Adds a resource's request, or lengthens that of the first resource in the same struct.

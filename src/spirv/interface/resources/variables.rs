@@ -21,6 +21,7 @@ use super::source::{
 };
 use crate::base::{Code, Diagnostic, Result, limits};
 use crate::ir::{Binding, BufferOrigin};
+use crate::spirv::interface::globals::Globals;
 use crate::spirv::module::{Id, Literal, UsedVariable, extensions};
 use crate::spirv::types::{AccessChain, Builder, TypedId, image_formats};
 use crate::types::{Dimension, Resource, ResourceKind, Ty};
@@ -308,7 +309,8 @@ impl Resources {
     }
 
     /// Gives the variables their sets and bindings, now that all counters and heaps are known.
-    pub fn assign_bindings(self, b: &mut Builder) -> Result<()> {
+    /// `globals` has the variables of inline SPIR-V, which may be descriptors too.
+    pub fn assign_bindings(self, b: &mut Builder, globals: &Globals) -> Result<()> {
         let used: Vec<BindingSlot> = self
             .variables
             .keys()
@@ -328,6 +330,21 @@ impl Resources {
                     .decorate_with(variable.id, Decoration::Binding, binding);
             }
             self.relate_to_main_view(b, key, variable.id);
+        }
+
+        for &(id, _) in &b.cx.inline.bindings {
+            let Some(variable) = globals.descriptor_variable(id) else {
+                continue;
+            };
+            let given = assigned[&BindingSlot::main(ResourceSource::Declared(id))];
+            for (decoration, number) in [
+                (Decoration::DescriptorSet, given.set),
+                (Decoration::Binding, given.binding),
+            ] {
+                if !b.has_inline_decoration(id, decoration) {
+                    b.writer.decorate_with(variable, decoration, number);
+                }
+            }
         }
         Ok(())
     }
