@@ -179,6 +179,16 @@ fn a_uniform_in_a_storage_class_takes_a_binding() {
 }
 
 #[test]
+fn a_resource_can_name_only_a_class_of_descriptors() {
+    let source = |class: u32| {
+        let declaration = format!("[[vk::ext_storage_class({class})]] Buffer<float> values;");
+        pixel_shader(&declaration, "return values[0];")
+    };
+    Listing::of(&source(0), FLAGS).assert_has(&["OpDecorate %values Binding 0"]);
+    assert_refused(&source(6), FLAGS, "a resource in this storage class");
+}
+
+#[test]
 fn an_opaque_uniform_can_only_name_its_type() {
     let declarations = "
         [[vk::ext_type_def(0, 21)]] void integer([[vk::ext_literal]] int, [[vk::ext_literal]] int);

@@ -40,6 +40,10 @@ pub(super) fn spirv_storage_class(attributes: Attributes) -> Option<u32> {
     }
 }
 
+/// The storage classes `UniformConstant`, `Uniform` and `StorageBuffer`. A resource that names one
+/// of them is declared like any other, in the class that its type needs.
+const DESCRIPTOR_CLASSES: [u32; 3] = [0, 2, 12];
+
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Checks the attributes of a local variable or a static member. Only those of inline SPIR-V,
     /// which are named `vk::ext_…`, could change the module, so the rest are skipped.
@@ -114,6 +118,17 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         let is_static = variable.modifiers.contains(Modifiers::STATIC);
         let is_uniform = !is_static && out.is_none();
+        let contents = self.types().contents(variable.qualified.ty);
+        if contents.has_resources || contents.has_node_objects {
+            if is_uniform && DESCRIPTOR_CLASSES.contains(&storage_class) {
+                return self.declare_uniform_variable(variable);
+            }
+            let feature = "a resource in this storage class";
+            return self
+                .cx
+                .fail(Diagnostic::unsupported(variable.name.span, feature));
+        }
+
         let init = if is_uniform || storage_class == INPUT_CLASS {
             let reason = "the variable's storage class gives it its value";
             self.warn_of_ignored_initializer(&mut variable, reason)?;
