@@ -91,8 +91,12 @@ pub const FUNCTIONS: &[RefusedFunction] = &[
 /// The error for a use of `name`, if it belongs to a missing feature.
 pub fn error_for(name: &str, span: Span) -> Option<Diagnostic> {
     let feature = feature_of(name)?;
-    let label = format!("`{name}` belongs to {feature}");
-    Some(Diagnostic::unsupported(span, feature).label(label))
+    let error = Diagnostic::unsupported(span, feature);
+    // Some features are one function, and are named after it.
+    if feature.trim_matches('`') == name {
+        return Some(error);
+    }
+    Some(error.label(format!("`{name}` belongs to {feature}")))
 }
 
 /// The missing feature that `name` belongs to, if any.

@@ -16,7 +16,7 @@ use super::counterparts::add_counterparts;
 use super::files::FileLayouts;
 use super::inventory::BufferInventory;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
-use crate::types::{Ty, Types};
+use crate::types::{StructId, Ty, Types};
 
 /// The buffers that a user has asked for. `None` matches anything.
 #[derive(Clone, Copy, Default)]
@@ -101,7 +101,12 @@ impl Selection<'_> {
             add_nested_structs(&inventory.types, buffer.element, &mut held);
         }
         for element in inventory.structs_of_numbers() {
-            if held.contains(&element) || !self.matches_name(&inventory.types.name(element)) {
+            let name = inventory.types.name(element);
+            // A built-in struct, such as `RayDesc`, is shown only on request.
+            let is_builtin = |id: StructId| inventory.types[id].span == Span::NONE;
+            let is_unwanted =
+                self.name.is_none() && inventory.types.as_struct(element).is_some_and(is_builtin);
+            if held.contains(&element) || is_unwanted || !self.matches_name(&name) {
                 continue;
             }
             for &kind in &kinds {

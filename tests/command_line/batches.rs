@@ -177,3 +177,22 @@ fn a_name_that_would_be_too_long_keeps_only_the_values_or_else_a_hash() {
     let lengths = Vec::from_iter(folder.names_in("y").iter().map(String::len));
     assert_eq!(lengths, ["a.0123456789abcdef.dxil".len(); 2]);
 }
+
+#[test]
+fn a_job_without_permutations_counts_as_distinct() {
+    let shader = "float4 main() : SV_Target { return 1; }";
+    let jobs = "a.hlsl -o a.dxil --permute UNUSED=0,1\na.hlsl -o b.spv";
+    let folder = Folder::with(&[("a.hlsl", shader), ("jobs", jobs)]);
+    let summary = folder.passes("--jobs jobs");
+    assert!(summary.contains("3 built, 2 distinct"), "{summary}");
+}
+
+#[test]
+fn all_entries_does_not_warn_that_a_library_ignores_a_shader_that_it_builds() {
+    let source = "
+        [shader(\"raygeneration\")] void rays() {}
+        [numthreads(1, 1, 1)] void main() {}";
+    let folder = Folder::with(&[("a.hlsl", source)]);
+    folder.passes("a.hlsl --all-entries --out-dir out -WX");
+    assert_eq!(folder.names_in("out"), ["a.dxil", "a.main.dxil"]);
+}

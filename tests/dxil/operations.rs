@@ -176,7 +176,7 @@ fn each_wave_and_quad_intrinsic_calls_its_operation() {
         (0, "r = WaveActiveMin(u.x);",           UNSIGNED_MIN),
         (0, "r = WavePrefixProduct(v.x);",       SIGNED_PRODUCT),
         (0, "r = WaveActiveBitXor(u.x);",        "waveActiveBit.i32(i32 120,"),
-        (0, "r = QuadReadAcrossY(v.x > 0);",     "quadOp.i32(i32 123,"),
+        (0, "r = QuadReadAcrossY(v.x > 0);",     "quadOp.f32(i32 123,"),
         (5, "r = WaveMatch(v.xy);",              "waveMatch.f32(i32 165,"),
         (5, "r = WaveMultiPrefixBitOr(u.x, u);", "waveMultiPrefixOp.i32(i32 166,"),
         (7, "r = QuadAll(v.x > 0);",             "quadVote.i1(i32 222,"),

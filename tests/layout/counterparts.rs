@@ -91,3 +91,10 @@ fn a_check_of_nothing_fails() {
         assert_has(&output.stdout, &["share no buffer to compare"]);
     }
 }
+
+#[test]
+fn a_built_in_struct_is_not_taken_for_the_headers_own() {
+    let source = "struct Own { float4 a; }; float f(RayDesc ray) { return ray.TMin; }";
+    let text = report(source, "--check dx,vk");
+    assert!(!text.contains("RayDesc"), "{text}");
+}

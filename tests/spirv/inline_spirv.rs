@@ -226,3 +226,11 @@ fn a_buffer_pointer_reaches_an_inline_type_that_has_a_size() {
     let listing = Listing::of(&pixel_shader(declarations, body), FLAGS);
     listing.assert_has(&["OpLoad %ushort"]);
 }
+
+#[test]
+fn an_interpolation_of_a_copy_of_an_input_is_refused() {
+    let source = r#"
+        [[vk::ext_instruction(76, "GLSL.std.450")]] float at_centroid([[vk::ext_reference]] float x);
+        float main(float x : X) : SV_Target { return at_centroid(x); }"#;
+    assert_refused(source, FLAGS, "`EvaluateAttributeCentroid`");
+}

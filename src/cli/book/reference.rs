@@ -3,6 +3,7 @@
 use super::assert_section;
 use crate::builtins::attributes::{self, Attribute};
 use crate::builtins::methods::{self, Method, Receivers, Role};
+use crate::builtins::nodes;
 use crate::builtins::routines::{self, Param};
 use crate::builtins::signature::{Elements, Intrinsic, Shapes};
 use crate::builtins::{intrinsics, refused, semantics};
@@ -156,7 +157,7 @@ fn the_book_lists_every_function_of_the_pipeline() {
         Param::HitObject => "dx::HitObject".into(),
     };
     let mut table = Table::new(["Function", "Needs"]);
-    for row in routines::TABLE {
+    for row in routines::TABLE.iter().chain([&nodes::REMAINING_RECURSION]) {
         let receiver = row.receiver.prefix();
         let result = types.name(row.result);
         let params: Vec<String> = row.params.iter().map(spell_param).collect();

@@ -129,7 +129,10 @@ impl<'t> Log<'t> {
         }
         if !self.identical_outputs.is_empty() {
             let built = task_count - self.failures;
-            let (distinct, spared) = (self.identical_outputs.len(), self.spared);
+            // Only permutations are compared, so each other task counts as distinct.
+            let repeats = self.identical_outputs.values().map(|group| group.len() - 1);
+            let distinct = built - repeats.sum::<usize>();
+            let spared = self.spared;
             let compiles = if spared == 1 { "compile" } else { "compiles" };
             text += &format!("{built} built, {distinct} distinct, {spared} {compiles} spared\n");
         }

@@ -113,6 +113,10 @@ impl Task {
         let mut request = self.invocation.request.clone();
         if let Some(entry) = &self.entry {
             request.set("-E", &[&entry.name])?;
+            if entry.stands_for_library {
+                // The shaders that the library ignores have tasks of their own.
+                request.set("-W", &["no-misplaced-attributes"])?;
+            }
         }
         for setting in &self.settings {
             if !setting.value.is_empty() {

@@ -128,7 +128,11 @@ impl<'h> HostCompiler<'h> {
         let mut command = Command::new(program);
         let output = command.args(&self.arguments).args(arguments).output();
         let output = output.map_err(|error| {
-            usage_error(format!("cannot run `{program}`: {}", error.kind()))
+            let reason = match error.kind() {
+                io::ErrorKind::NotFound => "there is no such program".into(),
+                kind => kind.to_string(),
+            };
+            usage_error(format!("cannot run `{program}`: {reason}"))
                 .help("name your C++ compiler in the variable `CXX`")
         })?;
         if output.status.success() {

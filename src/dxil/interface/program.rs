@@ -156,7 +156,7 @@ fn validator_minor(options: &Options) -> Result<u8> {
             let message =
                 format!("shader model {model} cannot be written for validator {major}.{minor}");
             let help = format!(
-                "`-validator-version` can be from 1.{} to 1.{NEWEST_VALIDATOR}",
+                "`-validator-version` can be 1.{} or later, and the newest is 1.{NEWEST_VALIDATOR}",
                 model.0
             );
             Err(Diagnostic::error(Code::CommandLine, Span::NONE, message)

@@ -2,7 +2,7 @@
 //! `[[vk::ext_instruction]]`, and `vk::ext_execution_mode`. The source gives both by number.
 
 use rspirv::grammar::{INSTRUCTION_TABLE, reflect};
-use rspirv::spirv::{ExecutionMode, Op, Word};
+use rspirv::spirv::{ExecutionMode, GlslStd450Op, Op, StorageClass, Word};
 
 use super::emitter::Emitter;
 use super::vulkan_intrinsics::{address_to_pointer, physical_pointer_type};
@@ -22,6 +22,7 @@ impl Emitter<'_, '_> {
         ty: Ty,
     ) -> Result<Option<TypedId>> {
         let declaration = &self.b.cx.inline.instructions[id];
+        self.require_input_to_interpolate(declaration, &call.args)?;
         let mut operands = self.inline_operands(declaration, &call.args)?;
         let resource = self.b.cx.types.as_resource(ty);
         let type_id = match resource {
@@ -70,6 +71,39 @@ impl Emitter<'_, '_> {
                 .insert(call.result(), Handle::from_inline(self.b, result));
         }
         Ok(Some(result))
+    }
+
+    /// `InterpolateAtCentroid` and its kin need a pointer to an input variable, and a reference to
+    /// an entry point's parameter points to a copy.
+    fn require_input_to_interpolate(
+        &mut self,
+        declaration: &InlineInstruction,
+        args: &[Value],
+    ) -> Result<()> {
+        use GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+
+        if declaration.set.as_deref() == Some("GLSL.std.450")
+            && let Some(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) =
+                GlslStd450Op::from_u32(declaration.opcode)
+            && let Some(&reference) = args.first()
+            && self
+                .b
+                .cx
+                .type_of(self.function, reference)
+                .referent()
+                .is_some()
+        {
+            let place = self.function.operands_of(reference, ir::Op::Access);
+            let root = place.map_or(reference, |place| place[0]);
+            if self.access_chain(root, &[])?.class != StorageClass::Input {
+                let what = "an inline interpolation of anything but an `Input` variable";
+                let error = Diagnostic::unsupported(self.b.writer.span, what);
+                return Err(error
+                    .help("call `EvaluateAttributeCentroid` or its kin")
+                    .into());
+            }
+        }
+        Ok(())
     }
 
     /// Translates each argument to the form that the instruction takes it in.

@@ -25,7 +25,7 @@ use crate::types::Ty;
 /// for a pointer.
 #[derive(Clone)]
 pub struct AccessChain {
-    class: StorageClass,
+    pub class: StorageClass,
     variable: Word,
     /// The operands of the `OpAccessChain` so far.
     indices: IdList,

@@ -10,7 +10,7 @@ const INTEGER_WIDTHS: std::ops::Range<u32> = 1..1 << 23;
 
 impl Parser<'_> {
     pub(super) fn read_types(&mut self) -> Result<()> {
-        if self.module.types.len() != 0 {
+        if !self.module.types.is_empty() {
             return Err(damaged("it has two tables of types"));
         }
         let mut struct_name = String::new();
