@@ -23,7 +23,7 @@ use self::arguments::Invocation;
 use self::outputs::write;
 use crate::Compiler;
 use crate::base::Result;
-use crate::driver::Report;
+use crate::driver::{Caches, Report};
 
 /// What a command line asks for, once it has been validated.
 enum Command {
@@ -89,7 +89,7 @@ fn run(command: Command, invocation: Arc<Invocation>, compiler: &Compiler) -> Re
         Command::Print(text) => return write::print(text.as_bytes()).map(|()| Status::Success),
         Command::Batch(tasks) => return compile::batch::run(tasks.into(), &invocation, compiler),
         Command::Compile(task) => compiler.workers.run(move || {
-            let finished = task.run(&caches);
+            let finished = task.run(&Caches::for_one_compile());
             invocation.style.show(&finished.reports);
             Ok(Status::from_success(finished.has_succeeded))
         }),

@@ -38,6 +38,8 @@ const MOST_SYMBOLS: usize = 1 << 16;
 pub struct Caches {
     workspaces: Mutex<WorkspacePool>,
     pub(super) products: Products,
+    /// Whether no compile will follow the first, so that to fingerprint its tokens would be wasted.
+    pub(super) serves_one_compile: bool,
 }
 
 #[derive(Default)]
@@ -64,6 +66,14 @@ pub struct Lease<'c> {
 }
 
 impl Caches {
+    /// Makes caches that keep no analysis and no product, for a process that compiles once.
+    pub fn for_one_compile() -> Caches {
+        Caches {
+            serves_one_compile: true,
+            ..Caches::default()
+        }
+    }
+
     /// Takes the workspace that was used last, or a new one if all are in use.
     pub(super) fn lease(&self) -> Lease<'_> {
         let mut pool = self.pool();

@@ -27,7 +27,7 @@ pub struct Checked<'c> {
     /// The trees and the model, which other compiles may share.
     pub(super) analysis: Arc<Analysis>,
     /// Two files with the same fingerprint have the same model. A file with an error in its
-    /// directives or its syntax has none.
+    /// directives or its syntax has none, and nor has the only compile of a process.
     pub(super) fingerprint: Option<Fingerprint>,
     /// The places where DXC would read other bytes than hlslc does.
     layout_warnings: Diagnostics,
@@ -90,6 +90,7 @@ impl<'c> Preprocessed<'c> {
     pub fn check(mut self, options: &Options) -> Checked<'c> {
         self.number_tokens();
 
+        let may_be_shared = !self.workspace.caches.serves_one_compile;
         let workspace = &mut *self.workspace;
         let mut input = Input {
             file: &mut self.output,
@@ -97,7 +98,7 @@ impl<'c> Preprocessed<'c> {
             symbols: &mut workspace.symbols,
             options: CheckOptions::of(options),
         };
-        let (analysis, fingerprint) = if self.diagnostics.error_count() == 0 {
+        let (analysis, fingerprint) = if may_be_shared && self.diagnostics.error_count() == 0 {
             workspace.analyses.analyse(&mut input)
         } else {
             (Arc::new(Analysis::of_whole_file(&mut input)), None)
