@@ -100,5 +100,5 @@ fn shader_model_6_10_is_refused_by_name() {
 #[test]
 fn a_validator_older_than_the_shader_model_is_refused() {
     let printed = support::refusal(PIXEL_SHADER, "-T ps_6_6 -validator-version 1.5");
-    assert!(printed.contains("from 1.6"), "{printed}");
+    assert!(printed.contains("1.6 or later"), "{printed}");
 }
